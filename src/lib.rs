@@ -1,0 +1,1 @@
+//! A deferred, physically based Vulkan renderer.
