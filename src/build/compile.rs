@@ -1,0 +1,37 @@
+//! GLSL to SPIR-V, with shaderc.
+
+use anyhow::{Context, Result, anyhow};
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use std::{fs, path::Path};
+
+pub fn stage(path: &Path) -> Option<ShaderKind> {
+    match path.extension()?.to_str()? {
+        "comp" => Some(ShaderKind::Compute),
+        "vert" => Some(ShaderKind::Vertex),
+        "frag" => Some(ShaderKind::Fragment),
+        _ => None,
+    }
+}
+
+/// An error's text is the compiler's: `file:line: error: ...`. Optimising strips the names.
+pub fn compile(path: &Path, optimize: bool) -> Result<Vec<u32>> {
+    let mut options = CompileOptions::new()?;
+    // Vulkan 1.2's SPIR-V means the same to every shaderc version, and needs no further device feature.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    options.set_warnings_as_errors();
+    options.set_optimization_level(if optimize { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
+    options.set_include_callback(|name, _, from, _| {
+        let path = Path::new(from).with_file_name(name);
+        let content = fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+    });
+
+    let name = path.display().to_string();
+    let source = fs::read_to_string(path).with_context(|| name.clone())?;
+    let stage = stage(path).with_context(|| format!("{name} is not a .comp, .vert or .frag file"))?;
+    match Compiler::new()?.compile_into_spirv(&source, stage, &name, "main", Some(&options)) {
+        Ok(artifact) => Ok(artifact.as_binary().to_vec()),
+        Err(shaderc::Error::CompilationError(_, text)) => Err(anyhow!("{}", text.trim_end())),
+        Err(error) => Err(error).context(name),
+    }
+}

@@ -1,0 +1,183 @@
+//! Writes the Rust side of each shader program from its SPIR-V, so that the GLSL is the only definition.
+//!
+//! For `tone_map.comp` it writes `ToneMap`, with a field for each binding of set 0 and each vertex input,
+//! `ToneMapVariant` for the specialisation constants, and `ToneMapPush` for the push constants.
+
+use crate::layout::Structs;
+use anyhow::{Context, Result, bail, ensure};
+use heck::ToUpperCamelCase;
+use spirq::{
+    ReflectConfig,
+    constant::ConstantValue,
+    spirv::{ExecutionMode, ExecutionModel},
+    ty::{AccessType, DescriptorType, Type},
+    var::Variable,
+};
+use std::{collections::BTreeMap, fmt::Write};
+
+#[derive(Default)]
+pub struct Generator {
+    structs: Structs,
+    constants: BTreeMap<String, String>,
+    programs: String,
+}
+
+/// A field of a generated struct.
+#[derive(PartialEq)]
+struct Field {
+    name: String,
+    rust_type: String,
+}
+
+/// What the stages of one program declare, each by its binding, location or constant id.
+#[derive(Default)]
+struct Declarations {
+    bindings: BTreeMap<u32, (Field, String)>,
+    attributes: BTreeMap<u32, String>,
+    variant: BTreeMap<u32, Field>,
+    has_push: bool,
+    texture_count: u32,
+    group_size: Vec<u32>,
+}
+
+impl Generator {
+    /// Takes each unindented `const uint NAME = 12u;`.
+    pub fn add_constants(&mut self, glsl: &str) {
+        for (name, rest) in glsl.lines().filter_map(|line| line.strip_prefix("const uint ")?.split_once(" = ")) {
+            if let Some(value) = rest.split_once("u;").and_then(|(digits, _)| digits.parse::<u32>().ok()) {
+                self.constants.insert(name.into(), format!("pub const {name}: u32 = {value};\n"));
+            }
+        }
+    }
+
+    /// `stages` holds each file's name and its SPIR-V with the names left in.
+    pub fn add_program(&mut self, name: &str, stages: &[(String, Vec<u32>)]) -> Result<()> {
+        let program = name.to_upper_camel_case();
+        let mut declared = Declarations::default();
+        let mut code = String::new();
+        for (file, spirv) in stages {
+            let stage = self.reflect(&program, spirv, &mut declared)?;
+            let bytes = format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}.spv\"))");
+            write!(code, "Stage {{ kind: StageKind::{stage}, file: {file:?}, spirv: {bytes} }}, ")?;
+        }
+
+        let out = &mut self.programs;
+        let (mut fields, mut slots, mut resources, mut attributes) = <(String, String, String, String)>::default();
+        for (binding, (Field { name, rust_type }, kind)) in &declared.bindings {
+            writeln!(fields, "    pub {name}: {rust_type},")?;
+            write!(slots, "Slot {{ binding: {binding}, kind: SlotKind::{kind} }}, ")?;
+            write!(resources, "self.{name}.resource(), ")?;
+        }
+        for (location, name) in &declared.attributes {
+            writeln!(fields, "    pub {name}: &'a Attribute,")?;
+            write!(attributes, "({location}, self.{name}), ")?;
+        }
+        writeln!(out, "pub struct {program}<'a> {{\n{fields}}}")?;
+
+        let (mut switches, mut constants) = <(String, String)>::default();
+        for (id, Field { name, rust_type }) in &declared.variant {
+            writeln!(switches, "    pub {name}: {rust_type},")?;
+            write!(constants, "[{id}, u32::from(variant.{name})], ")?;
+        }
+        let variant = if switches.is_empty() { "()".into() } else { format!("{program}Variant") };
+        if !switches.is_empty() {
+            writeln!(out, "#[derive(Clone, Copy, Debug, Default, PartialEq)]\npub struct {variant} {{\n{switches}}}")?;
+        }
+        let push = if declared.has_push { format!("{program}Push") } else { "()".into() };
+        let group_size = if declared.group_size.is_empty() { vec![1; 3] } else { declared.group_size };
+        let texture_count = declared.texture_count;
+        writeln!(
+            out,
+            "impl Shader for {program}<'_> {{
+    type Variant = {variant};
+    type Push = {push};
+    const PROGRAM: &'static Program = &Program {{
+        name: {name:?},
+        stages: &[{code}],
+        slots: &[{slots}],
+        texture_count: {texture_count},
+        push_size: size_of::<{push}>() as u32,
+        group_size: {group_size:?},
+    }};
+    fn resources(&self) -> Vec<Resource<'_>> {{ vec![{resources}] }}
+    fn attributes(&self) -> Vec<(u32, &Attribute)> {{ vec![{attributes}] }}
+    fn constants(variant: &Self::Variant) -> Vec<[u32; 2]> {{ vec![{constants}] }}
+}}"
+        )?;
+        Ok(())
+    }
+
+    pub fn finish(self) -> String {
+        self.constants.into_values().chain([self.structs.into_source(), self.programs]).collect()
+    }
+
+    /// Adds what one stage declares, and returns the stage's kind.
+    fn reflect(&mut self, program: &str, spirv: &[u32], declared: &mut Declarations) -> Result<&'static str> {
+        let entry = ReflectConfig::new().spv(spirv).ref_all_rscs(true).reflect()?.pop().context("no main")?;
+        for mode in entry.exec_modes.iter().filter(|mode| mode.exec_mode == ExecutionMode::LocalSize) {
+            for operand in &mode.operands {
+                let ConstantValue::U32(size) = operand.value else { bail!("the group size must be a number") };
+                declared.group_size.push(size);
+            }
+        }
+        for variable in entry.vars {
+            match variable {
+                Variable::Descriptor { desc_bind, nbind, .. } if desc_bind.set() == 1 => declared.texture_count = nbind,
+                Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } => {
+                    let binding = self.binding(name, &desc_ty, &ty)?;
+                    let shared = declared.bindings.get(&desc_bind.bind()).is_none_or(|earlier| *earlier == binding);
+                    ensure!(shared, "binding {} is used twice", desc_bind.bind());
+                    declared.bindings.insert(desc_bind.bind(), binding);
+                }
+                Variable::Input { name: Some(name), location, .. } if entry.exec_model == ExecutionModel::Vertex => {
+                    declared.attributes.insert(location.loc(), name);
+                }
+                Variable::PushConstant { ty: Type::Struct(block), .. } => {
+                    self.structs.define(&format!("{program}Push"), &block)?;
+                    declared.has_push = true;
+                }
+                Variable::SpecConstant { name: Some(name), spec_id, ty } => {
+                    let field = Field { name: name.to_lowercase(), rust_type: self.structs.rust_type(&ty)?.0 };
+                    let shared = declared.variant.get(&spec_id).is_none_or(|earlier| *earlier == field);
+                    ensure!(shared, "constant_id {spec_id} is used twice");
+                    declared.variant.insert(spec_id, field);
+                }
+                _ => {}
+            }
+        }
+        Ok(match entry.exec_model {
+            ExecutionModel::Vertex => "Vertex",
+            ExecutionModel::Fragment => "Fragment",
+            _ => "Compute",
+        })
+    }
+
+    /// A binding's field, which is `&mut` if the shader writes it, and its `SlotKind`.
+    fn binding(&mut self, name: Option<String>, descriptor: &DescriptorType, glsl: &Type) -> Result<(Field, String)> {
+        let compares = matches!(glsl, Type::CombinedImageSampler(ty) if ty.sampled_image_ty.is_depth == Some(true));
+        let kind = match descriptor {
+            DescriptorType::UniformBuffer() => "Uniform",
+            DescriptorType::StorageBuffer(AccessType::ReadOnly) => "ReadBuffer",
+            DescriptorType::StorageBuffer(_) => "WriteBuffer",
+            DescriptorType::SampledImage() => "Fetch",
+            DescriptorType::CombinedImageSampler() if compares => "Compare",
+            DescriptorType::CombinedImageSampler() => "Sample",
+            DescriptorType::StorageImage(_) => "WriteImage",
+            _ => bail!("{descriptor:?} bindings are not supported"),
+        };
+        let (name, resource) = match glsl {
+            Type::Struct(block) => {
+                let [member] = &block.members[..] else { bail!("a buffer must hold one member, which names it") };
+                let element = match &member.ty {
+                    Type::Array(array) => &array.element_ty,
+                    single => single,
+                };
+                (member.name.clone(), format!("Buffer<{}>", self.structs.rust_type(element)?.0))
+            }
+            _ => (name, "Image".into()),
+        };
+        let borrow = if kind.starts_with("Write") { "&'a mut" } else { "&'a" };
+        let field = Field { name: name.context("a binding has no name")?, rust_type: format!("{borrow} {resource}") };
+        Ok((field, kind.into()))
+    }
+}

@@ -1,0 +1,177 @@
+//! Images and their views.
+
+use super::{Gpu, error::Explain, hazard::History, shader::Resource};
+use anyhow::{Result, ensure};
+use ash::vk;
+use glam::UVec2;
+use gpu_allocator::{MemoryLocation, vulkan::Allocation};
+use std::sync::{Arc, Mutex};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// Drawn into, written by shaders, and read.
+    Target,
+    /// Copied into once, then only sampled.
+    Texture,
+    /// Six faces, written by shaders a level at a time.
+    Cube,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ImageSpec {
+    pub format: vk::Format,
+    pub size: UVec2,
+    pub levels: u32,
+    pub shape: Shape,
+}
+
+impl ImageSpec {
+    pub fn target(format: vk::Format, size: UVec2) -> Self {
+        Self { format, size, levels: 1, shape: Shape::Target }
+    }
+
+    pub fn level_size(&self, level: u32) -> UVec2 {
+        (self.size >> level).max(UVec2::ONE)
+    }
+
+    pub(super) fn is_depth(&self) -> bool {
+        matches!(self.format, vk::Format::D32_SFLOAT | vk::Format::D16_UNORM)
+    }
+
+    pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(if self.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR })
+            .level_count(self.levels)
+            .layer_count(if self.shape == Shape::Cube { 6 } else { 1 })
+    }
+
+    /// What an image of this shape is used for, and what that asks of its format.
+    fn usage(&self) -> (vk::ImageUsageFlags, vk::FormatFeatureFlags) {
+        use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+        let (usage, features) = match self.shape {
+            Shape::Texture => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            Shape::Cube => (Usage::STORAGE, Feature::STORAGE_IMAGE | Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
+            Shape::Target => (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT),
+        };
+        (usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, features | Feature::SAMPLED_IMAGE)
+    }
+}
+
+pub struct ImageMemory {
+    gpu: Arc<Gpu>,
+    pub(super) raw: vk::Image,
+    pub(super) name: String,
+    pub(super) spec: ImageSpec,
+    pub(super) history: Mutex<History>,
+    pub(super) is_filterable: bool,
+    /// The whole image, and then each level alone if shaders write it by level.
+    views: Vec<vk::ImageView>,
+    allocation: Option<Allocation>,
+}
+
+impl ImageMemory {
+    pub(super) fn bytes(&self) -> u64 {
+        self.allocation.as_ref().map_or(0, Allocation::size)
+    }
+
+    fn add_view(&mut self, kind: vk::ImageViewType, range: vk::ImageSubresourceRange) -> Result<()> {
+        let info = vk::ImageViewCreateInfo::default().image(self.raw).view_type(kind).format(self.spec.format);
+        let view = unsafe { self.gpu.raw.create_image_view(&info.subresource_range(range), None) };
+        self.views.push(view.explain("create an image view")?);
+        Ok(())
+    }
+}
+
+impl Drop for ImageMemory {
+    fn drop(&mut self) {
+        unsafe {
+            self.views.iter().for_each(|&view| self.gpu.raw.destroy_image_view(view, None));
+            self.gpu.raw.destroy_image(self.raw, None);
+        }
+        if let Some(allocation) = self.allocation.take() {
+            self.gpu.free(allocation);
+        }
+    }
+}
+
+/// An image on the device, or one of its levels. Clones share it.
+#[derive(Clone)]
+pub struct Image {
+    pub(super) memory: Arc<ImageMemory>,
+    pub(super) level: Option<u32>,
+}
+
+impl Image {
+    /// Uninitialised.
+    pub fn new(gpu: &Arc<Gpu>, name: &str, spec: ImageSpec) -> Result<Self> {
+        let ImageSpec { format, size, levels, shape } = spec;
+        let limit = gpu.max_image_size();
+        ensure!(
+            size.min_element() > 0 && size.max_element() <= limit,
+            "{}x{} pixels is past this device's limit: each side must be from 1 to {limit}",
+            size.x,
+            size.y
+        );
+        let (usage, needed) = spec.usage();
+        let features = gpu.format_features(format);
+        ensure!(features.contains(needed), "this device can't use {format:?} for {name}. Pick another --device");
+
+        let is_cube = shape == Shape::Cube;
+        let info = vk::ImageCreateInfo::default()
+            .flags(if is_cube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() })
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format)
+            .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
+            .mip_levels(levels)
+            .array_layers(spec.whole().layer_count)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage);
+        let raw = unsafe { gpu.raw.create_image(&info, None) }.explain(&format!("create {name}"))?;
+        let mut memory = ImageMemory {
+            gpu: gpu.clone(),
+            raw,
+            name: name.into(),
+            spec,
+            history: Mutex::default(),
+            is_filterable: !spec.is_depth() && features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR),
+            views: Vec::new(),
+            allocation: None,
+        };
+        let requirements = unsafe { gpu.raw.get_image_memory_requirements(raw) };
+        let allocation = memory.allocation.insert(gpu.allocate(name, requirements, MemoryLocation::GpuOnly, false)?);
+        unsafe { gpu.raw.bind_image_memory(raw, allocation.memory(), allocation.offset()) }.explain("bind memory")?;
+        gpu.name(raw, name);
+
+        use vk::ImageViewType as View;
+        let (whole, one_level) = if is_cube { (View::CUBE, View::TYPE_2D_ARRAY) } else { (View::TYPE_2D, View::TYPE_2D) };
+        memory.add_view(whole, spec.whole())?;
+        if is_cube || (shape == Shape::Target && levels > 1) {
+            for level in 0..levels {
+                memory.add_view(one_level, spec.whole().base_mip_level(level).level_count(1))?;
+            }
+        }
+        Ok(Self { memory: Arc::new(memory), level: None })
+    }
+
+    pub fn spec(&self) -> ImageSpec {
+        self.memory.spec
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.spec().level_size(self.level.unwrap_or(0))
+    }
+
+    /// One level, for a shader to write. A cube's level is an array of its six faces.
+    pub fn level(&self, level: u32) -> Self {
+        Self { memory: self.memory.clone(), level: Some(level) }
+    }
+
+    pub fn resource(&self) -> Resource<'_> {
+        Resource::Image(self)
+    }
+
+    pub(super) fn view(&self) -> vk::ImageView {
+        self.memory.views[self.level.map_or(0, |level| level as usize + 1)]
+    }
+}

@@ -1,0 +1,122 @@
+//! The Vulkan loader and instance, and the validation layer's messages.
+
+use super::error::Explain;
+use anyhow::{Result, anyhow, ensure};
+use ash::{ext, vk};
+use std::{
+    ffi::{CStr, c_char, c_void},
+    sync::{Arc, Mutex},
+};
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// Validation warnings and errors. It can outlive the instance, to hear of objects that were never destroyed.
+pub type Complaints = Arc<Mutex<Vec<String>>>;
+
+pub struct Instance {
+    pub entry: ash::Entry,
+    pub raw: ash::Instance,
+    pub has_debug_utils: bool,
+    pub complaints: Complaints,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+}
+
+impl Instance {
+    pub fn new(validate: bool, surface_extensions: &[*const c_char]) -> Result<Self> {
+        // SAFETY: this runs the system's Vulkan loader, which we must trust.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
+            anyhow!(
+                "no Vulkan loader ({error}). Install your GPU's driver; on Debian and Ubuntu: apt install libvulkan1 \
+                 mesa-vulkan-drivers"
+            )
+        })?;
+        let offers = |layer: Option<&CStr>, name: &CStr| {
+            let offered = unsafe { entry.enumerate_instance_extension_properties(layer) }.unwrap_or_default();
+            offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+        };
+
+        let application = vk::ApplicationInfo::default().application_name(c"burnish").api_version(vk::API_VERSION_1_3);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        let mut extensions = surface_extensions.to_vec();
+        let has_debug_utils = offers(None, ext::debug_utils::NAME);
+        if has_debug_utils {
+            extensions.push(ext::debug_utils::NAME.as_ptr());
+        }
+        // Without this, the loader hides MoltenVK.
+        if cfg!(target_os = "macos") && offers(None, ash::khr::portability_enumeration::NAME) {
+            extensions.push(ash::khr::portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+
+        let layers = [VALIDATION_LAYER.as_ptr()];
+        let mut features = vk::ValidationFeaturesEXT::default()
+            .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+        // Layers since 1.4 overlook what shaders read and write unless they are told to look.
+        let on = vk::TRUE.to_ne_bytes();
+        let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| {
+            let setting = vk::LayerSettingEXT::default().layer_name(VALIDATION_LAYER).setting_name(name);
+            vk::LayerSettingEXT { value_count: 1, ..setting.ty(vk::LayerSettingTypeEXT::BOOL32).values(&on) }
+        });
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+        if validate {
+            ensure!(
+                has_debug_utils && offers(Some(VALIDATION_LAYER), ext::debug_utils::NAME),
+                "validation needs the Khronos validation layer. Install the Vulkan SDK, or on Debian and Ubuntu: apt \
+                 install vulkan-validationlayers"
+            );
+            info = info.enabled_layer_names(&layers);
+            if offers(Some(VALIDATION_LAYER), ext::layer_settings::NAME) {
+                extensions.push(ext::layer_settings::NAME.as_ptr());
+                info = info.push_next(&mut settings);
+            } else {
+                extensions.push(ext::validation_features::NAME.as_ptr());
+                info = info.push_next(&mut features);
+            }
+        }
+
+        let info = info.enabled_extension_names(&extensions);
+        let raw = unsafe { entry.create_instance(&info, None) }.explain("start Vulkan")?;
+        let mut instance = Self { entry, raw, has_debug_utils, complaints: Complaints::default(), messenger: None };
+        if validate {
+            instance.messenger = Some(instance.listen()?);
+        }
+        Ok(instance)
+    }
+
+    fn listen(&self) -> Result<vk::DebugUtilsMessengerEXT> {
+        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+            .pfn_user_callback(Some(note_complaint))
+            .user_data(Arc::as_ptr(&self.complaints).cast_mut().cast());
+        let debug = ext::debug_utils::Instance::new(&self.entry, &self.raw);
+        // SAFETY: `complaints` is dropped after the messenger is destroyed.
+        unsafe { debug.create_debug_utils_messenger(&info, None) }.explain("listen to the validation layer")
+    }
+}
+
+unsafe extern "system" fn note_complaint(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    complaints: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and the pointer that `listen` gave it.
+    let (text, complaints) = unsafe { ((*data).message_as_c_str(), &*complaints.cast::<Mutex<Vec<String>>>()) };
+    if let (Some(text), Ok(mut complaints)) = (text, complaints.lock()) {
+        complaints.push(text.to_string_lossy().into_owned());
+    }
+    vk::FALSE
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        unsafe {
+            if let Some(messenger) = self.messenger {
+                ext::debug_utils::Instance::new(&self.entry, &self.raw).destroy_debug_utils_messenger(messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Pipelines and their layouts, made on first use and kept as long as the device.
+
+use super::{Gpu, Program, buffer::AttributeLayout, device::lock, error::Explain};
+use anyhow::{Result, ensure};
+use ash::vk;
+use std::{
+    collections::HashMap,
+    io::Cursor,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+/// What happens to one colour target.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Blend {
+    /// It is left as it is.
+    #[default]
+    Keep,
+    Replace,
+    /// The output, with premultiplied alpha, goes over it.
+    Over,
+}
+
+/// Depth is reversed everywhere: greater is nearer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Depth {
+    #[default]
+    Ignore,
+    /// The nearest surface wins.
+    Nearest,
+    /// The same, pushed back along its slope and never clipped by the near plane, as a shadow map needs.
+    Shadow,
+}
+
+/// The fixed-function state that is part of a pipeline.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct Raster {
+    /// By colour target.
+    pub blend: [Blend; 4],
+    pub depth: Depth,
+    /// Leaves the fragment shader out.
+    pub depth_only: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Default)]
+pub(super) struct GraphicsState {
+    pub raster: Raster,
+    pub attributes: Vec<(u32, AttributeLayout)>,
+    pub color_formats: Vec<vk::Format>,
+    pub depth_format: vk::Format,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Layout {
+    pub pipeline: vk::PipelineLayout,
+    pub bindings: vk::DescriptorSetLayout,
+    pub textures: vk::DescriptorSetLayout,
+}
+
+type Key = (&'static str, Vec<[u32; 2]>, Option<GraphicsState>);
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    layouts: Mutex<HashMap<&'static str, Layout>>,
+    compiled: Mutex<HashMap<Key, vk::Pipeline>>,
+    time: Mutex<Duration>,
+}
+
+impl Pipelines {
+    pub fn destroy(&self, device: &ash::Device) {
+        unsafe {
+            lock(&self.compiled).values().for_each(|&pipeline| device.destroy_pipeline(pipeline, None));
+            for layout in lock(&self.layouts).values() {
+                device.destroy_pipeline_layout(layout.pipeline, None);
+                device.destroy_descriptor_set_layout(layout.bindings, None);
+                device.destroy_descriptor_set_layout(layout.textures, None);
+            }
+        }
+    }
+}
+
+impl Gpu {
+    /// The time spent creating pipelines so far. Some drivers put off part of the work until a pipeline's first use.
+    pub fn pipeline_time(&self) -> Duration {
+        *lock(&self.pipelines.time)
+    }
+
+    pub(super) fn layout(&self, program: &Program) -> Result<Layout> {
+        let mut layouts = lock(&self.pipelines.layouts);
+        if let Some(layout) = layouts.get(program.name) {
+            return Ok(*layout);
+        }
+        let sampled = |kind: vk::DescriptorType| kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+        let samplers = program.slots.iter().filter(|slot| sampled(slot.kind.descriptor_type())).count() as u32;
+        let (needed, most) = (samplers + program.texture_count, self.adapter.limits.max_per_stage_descriptor_samplers);
+        ensure!(needed <= most, "{} needs {needed} samplers and this device has {most}. Pick another --device", program.name);
+
+        let binding = |binding, kind, count, stages| {
+            let base = vk::DescriptorSetLayoutBinding::default().binding(binding);
+            base.descriptor_type(kind).descriptor_count(count).stage_flags(stages)
+        };
+        let create = |bindings: &[vk::DescriptorSetLayoutBinding]| {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
+            unsafe { self.raw.create_descriptor_set_layout(&info, None) }.explain("create a descriptor layout")
+        };
+        let stages = program.stage_flags();
+        let slots: Vec<_> =
+            program.slots.iter().map(|slot| binding(slot.binding, slot.kind.descriptor_type(), 1, stages)).collect();
+        let mut sets = vec![create(&slots)?];
+        if program.texture_count > 0 {
+            let kind = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+            sets.push(create(&[binding(0, kind, program.texture_count, vk::ShaderStageFlags::FRAGMENT)])?);
+        }
+        let push = [vk::PushConstantRange::default().stage_flags(stages).size(program.push_size)];
+        let push = if program.push_size > 0 { &push[..] } else { &[] };
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);
+        let pipeline = unsafe { self.raw.create_pipeline_layout(&info, None) }.explain("create a pipeline layout")?;
+        let layout = Layout { pipeline, bindings: sets[0], textures: sets.get(1).copied().unwrap_or_default() };
+        layouts.insert(program.name, layout);
+        Ok(layout)
+    }
+
+    pub(super) fn pipeline(
+        &self,
+        program: &Program,
+        constants: Vec<[u32; 2]>,
+        graphics: Option<GraphicsState>,
+    ) -> Result<vk::Pipeline> {
+        let key = (program.name, constants, graphics);
+        if let Some(pipeline) = lock(&self.pipelines.compiled).get(&key) {
+            return Ok(*pipeline);
+        }
+        let start = Instant::now();
+        let mut modules = Vec::new();
+        let pipeline = self.compile(program, &key.1, key.2.as_ref(), &mut modules);
+        modules.into_iter().for_each(|module| unsafe { self.raw.destroy_shader_module(module, None) });
+        let pipeline = pipeline?;
+        self.name(pipeline, program.name);
+        *lock(&self.pipelines.time) += start.elapsed();
+
+        let kept = *lock(&self.pipelines.compiled).entry(key).or_insert(pipeline);
+        if kept != pipeline {
+            // SAFETY: another thread made the same one meanwhile, so ours was never used.
+            unsafe { self.raw.destroy_pipeline(pipeline, None) };
+        }
+        Ok(kept)
+    }
+
+    fn compile(
+        &self,
+        program: &Program,
+        constants: &[[u32; 2]],
+        graphics: Option<&GraphicsState>,
+        modules: &mut Vec<vk::ShaderModule>,
+    ) -> Result<vk::Pipeline> {
+        let entries: Vec<_> = (0..)
+            .zip(constants)
+            .map(|(index, [id, _])| vk::SpecializationMapEntry { constant_id: *id, offset: 8 * index + 4, size: 4 })
+            .collect();
+        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let depth_only = graphics.is_some_and(|state| state.raster.depth_only);
+        let mut stages = Vec::new();
+        for stage in program.stages {
+            if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
+                continue;
+            }
+            let code = ash::util::read_spv(&mut Cursor::new(stage.spirv))?;
+            let module = unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
+            let module = module.explain(&format!("load {}", stage.file))?;
+            modules.push(module);
+            let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.kind.flag()).module(module);
+            stages.push(info.name(c"main").specialization_info(&specialization));
+        }
+
+        let layout = self.layout(program)?.pipeline;
+        let created = match graphics {
+            Some(state) => create_graphics(&self.raw, &stages, layout, state),
+            None => {
+                let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+                unsafe { self.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+            }
+        };
+        Ok(created.map_err(|(_, code)| code).explain(&format!("compile {}", program.name))?[0])
+    }
+}
+
+fn create_graphics(
+    device: &ash::Device,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+    layout: vk::PipelineLayout,
+    state: &GraphicsState,
+) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
+    // Each attribute has a binding of its own, numbered as its location.
+    let (bindings, attributes): (Vec<_>, Vec<_>) = (state.attributes.iter())
+        .map(|&(location, AttributeLayout { format, offset, stride, per_instance })| {
+            let input_rate = if per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+            (
+                vk::VertexInputBindingDescription { binding: location, stride, input_rate },
+                vk::VertexInputAttributeDescription { location, binding: location, format, offset },
+            )
+        })
+        .unzip();
+    let input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&bindings)
+        .vertex_attribute_descriptions(&attributes);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+
+    let Raster { blend, depth, .. } = state.raster;
+    let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+        .line_width(1.0)
+        .depth_clamp_enable(depth == Depth::Shadow)
+        .depth_bias_enable(depth == Depth::Shadow)
+        .depth_bias_constant_factor(-4.0)
+        .depth_bias_slope_factor(-1.5);
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(depth != Depth::Ignore)
+        .depth_write_enable(depth != Depth::Ignore)
+        .depth_compare_op(vk::CompareOp::GREATER);
+    let targets: Vec<_> = blend[..state.color_formats.len()].iter().map(|&blend| blend_state(blend)).collect();
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
+
+    use vk::DynamicState as Dynamic;
+    let dynamic = [Dynamic::VIEWPORT, Dynamic::SCISSOR, Dynamic::CULL_MODE, Dynamic::FRONT_FACE];
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+    let mut rendering = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(&state.color_formats)
+        .depth_attachment_format(state.depth_format);
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(stages)
+        .vertex_input_state(&input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterization)
+        .multisample_state(&multisample)
+        .depth_stencil_state(&depth)
+        .color_blend_state(&blend)
+        .dynamic_state(&dynamic)
+        .layout(layout)
+        .push_next(&mut rendering);
+    unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
+}
+
+fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    let written = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
+    match blend {
+        Blend::Keep => vk::PipelineColorBlendAttachmentState::default(),
+        Blend::Replace => written,
+        Blend::Over => written
+            .blend_enable(true)
+            .src_color_blend_factor(vk::BlendFactor::ONE)
+            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .src_alpha_blend_factor(vk::BlendFactor::ONE)
+            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+    }
+}

@@ -1,0 +1,349 @@
+//! Records passes in call order, with the barriers between them, and keeps the frame's targets.
+
+use super::{
+    Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Shader, SlotKind,
+    buffer::{Arena, Span},
+    device::lock,
+    hazard::Use,
+    log::Touched,
+    submission::{MAX_TIMED_PASSES, Submission},
+};
+use anyhow::{Result, ensure};
+use ash::vk;
+use bytemuck::Pod;
+use glam::{UVec2, UVec3};
+use std::{
+    collections::{HashMap, VecDeque},
+    ffi::CString,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+/// How many submissions the device may have before it while the next is recorded.
+pub(super) const IN_FLIGHT: usize = 2;
+
+pub struct Recorder {
+    pub(super) gpu: Arc<Gpu>,
+    pub(super) current: Submission,
+    in_flight: VecDeque<Submission>,
+    spare: Vec<Submission>,
+    pub(super) arena: Arena,
+    /// What the current submission copies out of the arena.
+    pub(super) staged_bytes: usize,
+    /// Each with the frame that last asked for it.
+    images: HashMap<&'static str, (Image, u64)>,
+    buffers: HashMap<&'static str, (Span, u64)>,
+    frame: u64,
+    pass: Option<&'static str>,
+    image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
+    buffer_barriers: Vec<vk::BufferMemoryBarrier2<'static>>,
+    /// Whether passes are timed, which keeps them from overlapping.
+    pub timing: bool,
+    /// The times of the passes that have finished. The caller drains it.
+    pub times: Vec<PassTime>,
+    /// The time spent waiting for the device.
+    pub waited: Duration,
+    /// While this is `Some`, each pass is added to it.
+    pub log: Option<Vec<PassLog>>,
+}
+
+impl Recorder {
+    pub fn new(gpu: Arc<Gpu>) -> Result<Self> {
+        let mut current = Submission::new(&gpu)?;
+        current.begin()?;
+        Ok(Self {
+            gpu,
+            current,
+            in_flight: VecDeque::new(),
+            spare: Vec::new(),
+            arena: Arena::default(),
+            staged_bytes: 0,
+            images: HashMap::new(),
+            buffers: HashMap::new(),
+            frame: 0,
+            pass: None,
+            image_barriers: Vec::new(),
+            buffer_barriers: Vec::new(),
+            timing: false,
+            times: Vec::new(),
+            waited: Duration::ZERO,
+            log: None,
+        })
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    /// The number of frames ended so far.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The target of this name. It keeps its contents from frame to frame, unless its format or size changes.
+    pub fn image(&mut self, name: &'static str, format: vk::Format, size: UVec2) -> Result<Image> {
+        self.image_with(name, ImageSpec::target(format, size))
+    }
+
+    pub fn image_with(&mut self, name: &'static str, spec: ImageSpec) -> Result<Image> {
+        let kept = self.images.remove(name).map(|(image, _)| image).filter(|image| image.spec() == spec);
+        let image = kept.map_or_else(|| Image::new(&self.gpu, name, spec), Ok)?;
+        self.images.insert(name, (image.clone(), self.frame));
+        Ok(image)
+    }
+
+    /// A stand-in, for a binding that the shader's variant never touches.
+    pub fn unused_image(&mut self, name: &'static str, format: vk::Format) -> Result<Image> {
+        self.image(name, format, UVec2::ONE)
+    }
+
+    /// The scratch buffer of this name.
+    pub fn buffer<T: Pod>(&mut self, name: &'static str, len: usize) -> Result<Buffer<T>> {
+        let size = Buffer::<T>::bytes_for(len);
+        let kept = self.buffers.remove(name).map(|(span, _)| span).filter(|span| span.size >= size);
+        let span = kept.map_or_else(|| Buffer::<T>::new(&self.gpu, name, len).map(|buffer| buffer.span), Ok)?;
+        self.buffers.insert(name, (span.clone(), self.frame));
+        Ok(Buffer::from_span(Span { size, ..span }))
+    }
+
+    /// Data for this frame, which shaders may read but not write.
+    pub fn upload<T: Pod>(&mut self, name: &'static str, data: &[T]) -> Result<Buffer<T>> {
+        self.arena.push(&self.gpu, name, data)
+    }
+
+    /// Runs a compute shader on at least `threads` invocations, as a pass named after it.
+    pub fn dispatch<S: Shader>(&mut self, threads: UVec3, variant: S::Variant, push: S::Push, shader: S) -> Result<()> {
+        let program = S::PROGRAM;
+        let groups: [u32; 3] = std::array::from_fn(|axis| threads[axis].div_ceil(program.group_size[axis]));
+        let most = self.gpu.adapter.limits.max_compute_work_group_count;
+        ensure!(groups.iter().zip(most).all(|(&n, most)| n <= most), "{} has too much work for this device", program.name);
+
+        self.begin_pass(program.name)?;
+        let pipeline = self.gpu.pipeline(program, S::constants(&variant), None)?;
+        self.bind(&shader)?;
+        self.flush_barriers();
+        self.push::<S>(self.gpu.layout(program)?.pipeline, &push);
+        self.count_command();
+        unsafe {
+            self.gpu.raw.cmd_bind_pipeline(self.current.commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+            self.gpu.raw.cmd_dispatch(self.current.commands, groups[0], groups[1], groups[2]);
+        }
+        Ok(())
+    }
+
+    /// Sends off what has been recorded. Long work is cut up with this, to stay clear of the system's watchdog.
+    pub fn submit(&mut self) -> Result<()> {
+        self.submit_between(&[], &[])
+    }
+
+    /// Submits, and frees the targets that this frame had no use for.
+    pub fn end_frame(&mut self) -> Result<()> {
+        self.submit()?;
+        self.close_frame();
+        Ok(())
+    }
+
+    /// Submits and waits for everything. Fails if the validation layer has complained.
+    pub fn finish(&mut self) -> Result<()> {
+        self.submit()?;
+        self.wait_until(0)?;
+        self.gpu.check()
+    }
+
+    pub(super) fn close_frame(&mut self) {
+        let frame = self.frame;
+        self.images.retain(|_, (_, used)| *used == frame);
+        self.buffers.retain(|_, (_, used)| *used == frame);
+        self.frame += 1;
+    }
+
+    pub(super) fn submit_between(
+        &mut self,
+        wait: &[vk::SemaphoreSubmitInfo],
+        signal: &[vk::SemaphoreSubmitInfo],
+    ) -> Result<()> {
+        self.end_pass();
+        self.staged_bytes = 0;
+        self.current.submit(wait, signal)?;
+        self.wait_until(IN_FLIGHT - 1)?;
+        let mut next = self.spare.pop().map_or_else(|| Submission::new(&self.gpu), Ok)?;
+        next.begin()?;
+        self.in_flight.push_back(std::mem::replace(&mut self.current, next));
+        Ok(())
+    }
+
+    /// Waits until no more than `left` submissions are unfinished.
+    pub fn wait_until(&mut self, left: usize) -> Result<()> {
+        let start = Instant::now();
+        for mut submission in self.in_flight.drain(..self.in_flight.len().saturating_sub(left)) {
+            submission.finish(&mut self.times)?;
+            self.spare.push(submission);
+        }
+        self.waited += start.elapsed();
+        Ok(())
+    }
+
+    /// Commands in a row under one name are one pass.
+    pub(super) fn begin_pass(&mut self, name: &'static str) -> Result<()> {
+        if self.pass == Some(name) {
+            return Ok(());
+        }
+        self.end_pass();
+        if self.timing && self.gpu.adapter.timestamp_bits > 0 {
+            if self.current.timed.len() == MAX_TIMED_PASSES {
+                self.submit()?;
+            }
+            self.current.start_timing(self.frame, name);
+        }
+        if let Some(debug) = &self.gpu.debug {
+            let name = CString::new(name)?;
+            let label = vk::DebugUtilsLabelEXT::default().label_name(&name);
+            unsafe { debug.cmd_begin_debug_utils_label(self.current.commands, &label) };
+        }
+        if let Some(log) = &mut self.log {
+            log.push(PassLog { name, ..Default::default() });
+        }
+        self.pass = Some(name);
+        Ok(())
+    }
+
+    fn end_pass(&mut self) {
+        if let (Some(_), Some(debug)) = (self.pass.take(), &self.gpu.debug) {
+            unsafe { debug.cmd_end_debug_utils_label(self.current.commands) };
+        }
+    }
+
+    /// Notes the use of each of the shader's resources, and binds them as set 0.
+    pub(super) fn bind<S: Shader>(&mut self, shader: &S) -> Result<()> {
+        let (gpu, program) = (self.gpu.clone(), S::PROGRAM);
+        let layout = gpu.layout(program)?;
+        let set = self.current.descriptor_set(layout.bindings)?;
+        for (slot, resource) in program.slots.iter().zip(shader.resources()) {
+            let usage = slot.kind.use_in(program);
+            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(slot.binding);
+            let write = write.descriptor_type(slot.kind.descriptor_type());
+            match resource {
+                Resource::Buffer(span) => {
+                    let most = u64::from(gpu.adapter.limits.max_storage_buffer_range);
+                    ensure!(span.size <= most, "{} needs more than this device's {} MB buffers", span.name, most >> 20);
+                    self.use_buffer(span, usage);
+                    let info = [vk::DescriptorBufferInfo { buffer: span.memory.raw, offset: span.offset, range: span.size }];
+                    unsafe { gpu.raw.update_descriptor_sets(&[write.buffer_info(&info)], &[]) };
+                }
+                Resource::Image(image) => {
+                    self.use_image(image, usage);
+                    let sampler = match slot.kind {
+                        SlotKind::Compare => gpu.samplers.compare,
+                        SlotKind::Sample if image.memory.is_filterable => gpu.samplers.linear,
+                        SlotKind::Sample => gpu.samplers.nearest,
+                        _ => vk::Sampler::null(),
+                    };
+                    let info = [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: usage.layout }];
+                    unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };
+                }
+            }
+        }
+        let commands = self.current.commands;
+        unsafe { gpu.raw.cmd_bind_descriptor_sets(commands, program.bind_point(), layout.pipeline, 0, &[set], &[]) };
+        Ok(())
+    }
+
+    pub(super) fn push<S: Shader>(&self, layout: vk::PipelineLayout, push: &S::Push) {
+        if S::PROGRAM.push_size > 0 {
+            let (stages, bytes) = (S::PROGRAM.stage_flags(), bytemuck::bytes_of(push));
+            unsafe { self.gpu.raw.cmd_push_constants(self.current.commands, layout, stages, 0, bytes) };
+        }
+    }
+
+    pub(super) fn use_image(&mut self, image: &Image, usage: Use) {
+        let memory = &image.memory;
+        if let Some((before, after)) = lock(&memory.history).advance(usage) {
+            let barrier = vk::ImageMemoryBarrier2::default().image(memory.raw).subresource_range(memory.spec.whole());
+            self.image_barriers.push(image_barrier(barrier, before, after));
+        }
+        self.current.held.push(memory.clone());
+        let ImageSpec { size, format, .. } = memory.spec;
+        self.note(usage, &memory.name, memory.bytes(), || format!("{}x{} {format:?}", size.x, size.y));
+    }
+
+    pub(super) fn use_buffer(&mut self, span: &Span, usage: Use) {
+        let usage = Use { layout: vk::ImageLayout::UNDEFINED, ..usage };
+        if let Some((before, after)) = lock(&span.memory.history).advance(usage) {
+            let barrier = vk::BufferMemoryBarrier2::default().buffer(span.memory.raw).size(vk::WHOLE_SIZE);
+            let barrier = barrier.src_stage_mask(before.stages).src_access_mask(before.access);
+            self.buffer_barriers.push(barrier.dst_stage_mask(after.stages).dst_access_mask(after.access));
+        }
+        self.current.held.push(span.memory.clone());
+        self.note(usage, span.name, span.size, || "buffer".into());
+    }
+
+    /// Records the barriers that the uses noted so far need.
+    pub(super) fn flush_barriers(&mut self) {
+        let count = self.image_barriers.len() + self.buffer_barriers.len();
+        if count > 0 {
+            let barriers = vk::DependencyInfo::default()
+                .image_memory_barriers(&self.image_barriers)
+                .buffer_memory_barriers(&self.buffer_barriers);
+            unsafe { self.gpu.raw.cmd_pipeline_barrier2(self.current.commands, &barriers) };
+            self.image_barriers.clear();
+            self.buffer_barriers.clear();
+        }
+        if let Some(pass) = self.logged_pass() {
+            pass.barriers += count as u32;
+        }
+    }
+
+    pub(super) fn count_command(&mut self) {
+        if let Some(pass) = self.logged_pass() {
+            pass.commands += 1;
+        }
+    }
+
+    fn logged_pass(&mut self) -> Option<&mut PassLog> {
+        self.pass.and(self.log.as_mut()?.last_mut())
+    }
+
+    fn note(&mut self, usage: Use, name: &str, bytes: u64, format: impl FnOnce() -> String) {
+        let Some(pass) = self.logged_pass() else { return };
+        let list = if usage.writes().is_empty() { &mut pass.reads } else { &mut pass.writes };
+        if list.iter().all(|touched| touched.name != name) {
+            list.push(Touched { name: name.into(), format: format(), bytes });
+        }
+    }
+}
+
+pub(super) fn image_barrier(image: vk::ImageMemoryBarrier2<'static>, before: Use, after: Use) -> vk::ImageMemoryBarrier2<'static> {
+    let image = image.src_stage_mask(before.stages).src_access_mask(before.access).old_layout(before.layout);
+    image.dst_stage_mask(after.stages).dst_access_mask(after.access).new_layout(after.layout)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        gpu::{GpuOptions, hazard::History},
+        shaders,
+    };
+
+    /// Two dispatches write one buffer. Forgetting the first leaves out the barrier between them.
+    fn write_twice(forget: bool) -> Result<()> {
+        let mut rec = Recorder::new(Gpu::new(&GpuOptions { device: None, validate: true })?)?;
+        let queries = rec.upload("queries", &[shaders::BrdfQuery::default()])?;
+        let mut answers = rec.buffer("answers", 1)?;
+        for _ in 0..2 {
+            let shader = shaders::BrdfProbe { queries: &queries, answers: &mut answers };
+            rec.dispatch(UVec3::ONE, Default::default(), (), shader)?;
+            if forget {
+                *lock(&answers.span.memory.history) = History::default();
+            }
+        }
+        rec.finish()
+    }
+
+    #[test]
+    fn validation_finds_a_planted_hazard() {
+        write_twice(false).unwrap();
+        let error = write_twice(true).unwrap_err().to_string();
+        assert!(error.contains("WRITE_AFTER_WRITE") || error.contains("WRITE-AFTER-WRITE"), "{error}");
+    }
+}

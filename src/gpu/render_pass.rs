@@ -1,0 +1,189 @@
+//! Drawing triangles into images.
+
+use super::{
+    Buffer, Image, Raster, Recorder, Shader, TextureSet,
+    hazard::Use,
+    pipeline::{GraphicsState, Layout},
+};
+use crate::shaders::DrawCommand;
+use anyhow::Result;
+use ash::vk;
+use glam::UVec2;
+
+/// What a target holds when the pass starts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Load {
+    Keep,
+    /// Zeros, which for depth is infinitely far.
+    Clear,
+    /// Anything. Pixels that aren't drawn must not be read.
+    Discard,
+}
+
+pub struct Targets<'a> {
+    /// By output location. The shader's output for a `None` goes nowhere.
+    pub colors: Vec<Option<(&'a mut Image, Load)>>,
+    pub depth: Option<(&'a mut Image, Load)>,
+}
+
+/// Which side of a triangle is its front, and whether the other is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct Faces {
+    pub cull_back: bool,
+    pub clockwise: bool,
+}
+
+/// Draws with one program and one set of bindings. The pass ends when this is dropped.
+pub struct RenderPass<'a, S: Shader> {
+    rec: &'a mut Recorder,
+    layout: Layout,
+    state: GraphicsState,
+    commands: Option<Buffer<DrawCommand>>,
+    bound: Option<(S::Variant, Raster)>,
+    faces: Option<Faces>,
+    textures: vk::DescriptorSet,
+}
+
+impl Recorder {
+    /// `commands` is what `draw_indirect` reads.
+    pub fn render<S: Shader>(
+        &mut self,
+        name: &'static str,
+        targets: Targets,
+        indices: &Buffer<u32>,
+        commands: Option<&Buffer<DrawCommand>>,
+        shader: S,
+    ) -> Result<RenderPass<'_, S>> {
+        self.begin_pass(name)?;
+        self.bind(&shader)?;
+        let (gpu, recording) = (self.gpu.clone(), self.current.commands);
+        let mut state = GraphicsState::default();
+        for (location, attribute) in shader.attributes() {
+            let span = &attribute.span;
+            self.use_buffer(span, Use::VERTICES);
+            state.attributes.push((location, attribute.layout));
+            unsafe { gpu.raw.cmd_bind_vertex_buffers(recording, location, &[span.memory.raw], &[span.offset]) };
+        }
+        self.use_buffer(&indices.span, Use::INDICES);
+        if let Some(commands) = commands {
+            self.use_buffer(&commands.span, Use::COMMANDS);
+        }
+
+        let mut size = UVec2::MAX;
+        let mut attach = |target: Option<(&mut Image, Load)>, usage: Use| {
+            let Some((image, load)) = target else { return Default::default() };
+            self.use_image(image, usage);
+            size = size.min(image.size());
+            let load = match load {
+                Load::Keep => vk::AttachmentLoadOp::LOAD,
+                Load::Clear => vk::AttachmentLoadOp::CLEAR,
+                Load::Discard => vk::AttachmentLoadOp::DONT_CARE,
+            };
+            let attachment = vk::RenderingAttachmentInfo::default().image_view(image.view()).image_layout(usage.layout);
+            (attachment.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.spec().format)
+        };
+        let (colors, depth): (Vec<_>, _);
+        (colors, state.color_formats) = targets.colors.into_iter().map(|color| attach(color, Use::COLOR_TARGET)).unzip();
+        (depth, state.depth_format) = attach(targets.depth, Use::DEPTH_TARGET);
+        self.flush_barriers();
+
+        let layout = gpu.layout(S::PROGRAM)?;
+        let info = vk::RenderingInfo::default().render_area(rectangle(UVec2::ZERO, size)).layer_count(1);
+        let span = &indices.span;
+        unsafe {
+            gpu.raw.cmd_bind_index_buffer(recording, span.memory.raw, span.offset, vk::IndexType::UINT32);
+            gpu.raw.cmd_begin_rendering(recording, &info.color_attachments(&colors).depth_attachment(&depth));
+        }
+        let commands = commands.cloned();
+        let mut pass = RenderPass { rec: self, layout, state, commands, bound: None, faces: None, textures: Default::default() };
+        pass.viewport(UVec2::ZERO, size);
+        Ok(pass)
+    }
+}
+
+impl<S: Shader> RenderPass<'_, S> {
+    fn raw(&self) -> (&ash::Device, vk::CommandBuffer) {
+        (&self.rec.gpu.raw, self.rec.current.commands)
+    }
+
+    /// Sets the scissor too.
+    pub fn viewport(&mut self, corner: UVec2, size: UVec2) {
+        let (device, recording) = self.raw();
+        let ([x, y], [width, height]) = (corner.as_vec2().into(), size.as_vec2().into());
+        unsafe { device.cmd_set_viewport(recording, 0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }]) };
+        self.scissor(corner, size);
+    }
+
+    pub fn scissor(&mut self, corner: UVec2, size: UVec2) {
+        let (device, recording) = self.raw();
+        unsafe { device.cmd_set_scissor(recording, 0, &[rectangle(corner, size)]) };
+    }
+
+    pub fn pipeline(&mut self, variant: S::Variant, raster: Raster, faces: Faces) -> Result<()> {
+        if self.bound.replace((variant, raster)) != Some((variant, raster)) {
+            let state = GraphicsState { raster, ..self.state.clone() };
+            let pipeline = self.rec.gpu.pipeline(S::PROGRAM, S::constants(&variant), Some(state))?;
+            let (device, recording) = self.raw();
+            unsafe { device.cmd_bind_pipeline(recording, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+        }
+        if self.faces.replace(faces) != Some(faces) {
+            let (device, recording) = self.raw();
+            let culled = if faces.cull_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+            let front = if faces.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+            unsafe {
+                device.cmd_set_cull_mode(recording, culled);
+                device.cmd_set_front_face(recording, front);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, push: S::Push) {
+        self.rec.push::<S>(self.layout.pipeline, &push);
+    }
+
+    pub fn textures(&mut self, set: &TextureSet) {
+        if std::mem::replace(&mut self.textures, set.raw) != set.raw {
+            self.rec.current.held.push(set.pool.clone());
+            let (device, recording) = self.raw();
+            let point = vk::PipelineBindPoint::GRAPHICS;
+            unsafe { device.cmd_bind_descriptor_sets(recording, point, self.layout.pipeline, 1, &[set.raw], &[]) };
+        }
+    }
+
+    pub fn draw(&mut self, command: &DrawCommand) {
+        self.rec.count_command();
+        let (device, recording) = self.raw();
+        let DrawCommand { index_count, instance_count, first_index, vertex_offset, first_instance } = *command;
+        unsafe { device.cmd_draw_indexed(recording, index_count, instance_count, first_index, vertex_offset, first_instance) };
+    }
+
+    /// Draws a range of the commands that the pass was begun with.
+    pub fn draw_indirect(&mut self, range: std::ops::Range<usize>) {
+        self.rec.count_command();
+        let (device, recording) = self.raw();
+        let commands = self.commands.as_ref().expect("the pass was begun with commands");
+        // Every device with `multiDrawIndirect` takes this many at once.
+        const MOST: usize = 65_535;
+        for first in range.clone().step_by(MOST) {
+            let count = MOST.min(range.end - first);
+            let span = commands.slice(first..first + count).span;
+            let stride = size_of::<DrawCommand>() as u32;
+            unsafe { device.cmd_draw_indexed_indirect(recording, span.memory.raw, span.offset, count as u32, stride) };
+        }
+    }
+}
+
+impl<S: Shader> Drop for RenderPass<'_, S> {
+    fn drop(&mut self) {
+        let (device, recording) = self.raw();
+        unsafe { device.cmd_end_rendering(recording) };
+    }
+}
+
+fn rectangle(corner: UVec2, size: UVec2) -> vk::Rect2D {
+    vk::Rect2D {
+        offset: vk::Offset2D { x: corner.x as i32, y: corner.y as i32 },
+        extent: vk::Extent2D { width: size.x, height: size.y },
+    }
+}

@@ -1,0 +1,121 @@
+//! Copies to and from the device.
+
+use super::{
+    Buffer, Image, Recorder,
+    buffer::{BufferMemory, Span},
+    hazard::Use,
+};
+use anyhow::Result;
+use ash::vk;
+use bytemuck::Pod;
+use glam::UVec2;
+use gpu_allocator::MemoryLocation;
+
+/// Uploads go through host-visible memory in pieces of about this many bytes, which bounds the memory they take.
+const PIECE: usize = 1 << 20;
+
+impl Recorder {
+    /// A buffer in the device's own memory.
+    pub fn create_buffer<T: Pod>(&mut self, name: &'static str, data: &[T]) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::new(&self.gpu, name, data.len())?;
+        self.write_buffer(&mut buffer, 0, data)?;
+        Ok(buffer)
+    }
+
+    pub fn write_buffer<T: Pod>(&mut self, buffer: &mut Buffer<T>, first: usize, data: &[T]) -> Result<()> {
+        let per_piece = PIECE / size_of::<T>();
+        for (index, piece) in data.chunks(per_piece).enumerate() {
+            let start = first + index * per_piece;
+            let staged = self.stage(piece)?;
+            self.copy_buffer(&staged, &buffer.slice(start..start + piece.len()).span)?;
+        }
+        Ok(())
+    }
+
+    /// Fills one level from tightly packed rows, the top one first.
+    pub fn write_image(&mut self, image: &mut Image, level: u32, bytes: &[u8]) -> Result<()> {
+        let size = image.spec().level_size(level);
+        let row_bytes = bytes.len() / size.y as usize;
+        let rows = PIECE.div_ceil(row_bytes);
+        for (index, piece) in bytes.chunks(rows * row_bytes).enumerate() {
+            let staged = self.stage(piece)?;
+            self.begin_pass("upload")?;
+            self.use_buffer(&staged, Use::COPY_FROM);
+            self.use_image(image, Use::COPY_TO);
+            self.flush_barriers();
+            let piece_size = UVec2::new(size.x, (piece.len() / row_bytes) as u32);
+            let region = [region(image, level, staged.offset, (index * rows) as u32, piece_size)];
+            let (from, to) = (staged.memory.raw, image.memory.raw);
+            unsafe { self.gpu.raw.cmd_copy_buffer_to_image(self.current.commands, from, to, Use::COPY_TO.layout, &region) };
+        }
+        Ok(())
+    }
+
+    /// Waits for all work so far. `T` is one pixel.
+    pub fn read_image<T: Pod>(&mut self, image: &Image) -> Result<Vec<T>> {
+        let size = image.size();
+        let host = self.host_span(u64::from(size.x) * u64::from(size.y) * size_of::<T>() as u64)?;
+        self.begin_pass("read_back")?;
+        self.use_image(image, Use::COPY_FROM);
+        self.use_buffer(&host, Use::COPY_TO);
+        self.flush_barriers();
+        let (from, to, region) = (image.memory.raw, host.memory.raw, [region(image, 0, 0, 0, size)]);
+        unsafe { self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region) };
+        self.fetch(&host)
+    }
+
+    /// Waits for all work so far.
+    pub fn read_buffer<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Vec<T>> {
+        let host = self.host_span(buffer.span.size)?;
+        self.copy_buffer(&buffer.span, &host)?;
+        self.fetch(&host)
+    }
+
+    /// Frees the memory that a scene's upload went through.
+    pub fn finish_uploads(&mut self) -> Result<()> {
+        self.finish()?;
+        self.arena.trim();
+        Ok(())
+    }
+
+    fn stage<T: Pod>(&mut self, piece: &[T]) -> Result<Span> {
+        if self.staged_bytes > 4 * PIECE {
+            self.submit()?;
+        }
+        self.staged_bytes += size_of_val(piece);
+        Ok(self.upload("staging", piece)?.span)
+    }
+
+    fn copy_buffer(&mut self, from: &Span, to: &Span) -> Result<()> {
+        self.begin_pass("upload")?;
+        self.use_buffer(from, Use::COPY_FROM);
+        self.use_buffer(to, Use::COPY_TO);
+        self.flush_barriers();
+        let region = [vk::BufferCopy { src_offset: from.offset, dst_offset: to.offset, size: from.size }];
+        unsafe { self.gpu.raw.cmd_copy_buffer(self.current.commands, from.memory.raw, to.memory.raw, &region) };
+        Ok(())
+    }
+
+    fn host_span(&self, size: u64) -> Result<Span> {
+        let name = "read_back";
+        Ok(Span { memory: BufferMemory::new(&self.gpu, name, size, MemoryLocation::GpuToCpu)?, name, offset: 0, size })
+    }
+
+    fn fetch<T: Pod>(&mut self, host: &Span) -> Result<Vec<T>> {
+        self.use_buffer(host, Use::HOST);
+        self.flush_barriers();
+        self.finish()?;
+        // SAFETY: the device has written all of these bytes, and is idle.
+        let bytes = unsafe { std::slice::from_raw_parts(host.memory.mapped(), host.size as usize) };
+        Ok(bytemuck::pod_collect_to_vec(bytes))
+    }
+}
+
+fn region(image: &Image, level: u32, buffer_offset: u64, top: u32, size: UVec2) -> vk::BufferImageCopy {
+    let layers = vk::ImageSubresourceLayers::default().aspect_mask(image.spec().whole().aspect_mask);
+    vk::BufferImageCopy::default()
+        .buffer_offset(buffer_offset)
+        .image_subresource(layers.mip_level(level).layer_count(1))
+        .image_offset(vk::Offset3D { x: 0, y: top as i32, z: 0 })
+        .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
+}
