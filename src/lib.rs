@@ -1,1 +1,3 @@
 //! A deferred, physically based Vulkan renderer.
+
+pub mod scene;

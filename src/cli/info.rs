@@ -1,0 +1,76 @@
+//! `burnish info`: says what the inputs hold.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use burnish::scene::{Info, KeyValue, Loader, Material, MaterialInfo, printable};
+
+pub fn run(loader: &Loader, json: bool) -> Result<()> {
+    let info = loader.info()?;
+    for warning in &info.warnings {
+        eprintln!("warning: {warning}");
+    }
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    if json {
+        write_json(&mut out, &info)?
+    } else {
+        write_text(&mut out, &info)?
+    }
+    Ok(out.flush()?)
+}
+
+fn write_json(out: &mut impl Write, info: &Info) -> Result<()> {
+    // JSON lets the upper control codes through, and some terminals obey them.
+    for c in serde_json::to_string_pretty(info)?.chars() {
+        if c.is_control() && c != '\n' { write!(out, "\\u{:04x}", u32::from(c))? } else { write!(out, "{c}")? }
+    }
+    Ok(writeln!(out)?)
+}
+
+fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
+    writeln!(out, "triangles    {}", info.triangles)?;
+    writeln!(out, "vertices     {}", info.vertices)?;
+    writeln!(out, "area         {}", info.area as f32)?;
+    if let Some(bounds) = info.bounds {
+        let size = bounds.max - bounds.min;
+        let decimals = (4.0 - size.max_element().log10().floor()).clamp(0.0, 15.0) as usize;
+        writeln!(out, "size         {:.decimals$} x {:.decimals$} x {:.decimals$}", size.x, size.y, size.z)?;
+        writeln!(out, "bounds       {:.decimals$} to {:.decimals$}", bounds.min, bounds.max)?;
+    }
+    writeln!(out, "models       {}", info.models)?;
+    writeln!(out, "instances    {}", info.instances)?;
+    writeln!(out, "lights       {}", info.lights)?;
+    if let Some([width, height]) = info.environment {
+        writeln!(out, "environment  {width} x {height}")?;
+    }
+    writeln!(out, "materials    {}", info.materials.len())?;
+    info.materials.iter().try_for_each(|material| write_material(out, material))
+}
+
+/// Lists only the keys that differ from the defaults.
+fn write_material(out: &mut impl Write, MaterialInfo { material, triangles, maps }: &MaterialInfo) -> io::Result<()> {
+    writeln!(out, "\n{} ({triangles} triangles)", printable(&material.name))?;
+    let defaults = Material::default();
+    for key in Material::KEYS {
+        let value = rounded(key.get(material));
+        if value != key.get(&defaults) {
+            writeln!(out, "  {:<26}{value}", key.name)?;
+        }
+    }
+    if material.vertex_colors {
+        writeln!(out, "  {:<26}true", "vertex_colors")?;
+    }
+    for (key, path) in maps {
+        writeln!(out, "  {:<26}{}", format!("maps.{key}"), printable(&path.to_string_lossy()))?;
+    }
+    Ok(())
+}
+
+fn rounded(value: KeyValue) -> KeyValue {
+    let round = |number: f32| ((f64::from(number) * 1e6).round() / 1e6) as f32;
+    match value {
+        KeyValue::Number(number) => round(number).into(),
+        KeyValue::Triple(triple) => triple.map(round).into(),
+        KeyValue::Unset => value,
+    }
+}

@@ -1,0 +1,80 @@
+//! What there is to draw, as plain data: meshes, materials, textures, lights and a camera.
+//!
+//! [`Loader`] makes a [`Scene`] from OBJ models, TOML scene files, environments and `--set` overrides.
+
+mod bounds;
+pub mod builtin;
+mod camera;
+mod color;
+mod file;
+mod files;
+mod images;
+mod info;
+mod light;
+pub mod limits;
+mod loader;
+mod material;
+mod mesh;
+mod messages;
+mod mipmaps;
+mod model;
+mod mtl;
+mod obj;
+pub mod presets;
+mod recipe;
+mod settings;
+mod tangents;
+mod text;
+mod texture;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub use bounds::Bounds;
+pub use camera::{Camera, CameraSettings, Projection};
+pub use color::{blackbody, linear_from_srgb, srgb_from_linear};
+pub use info::{Info, MaterialInfo};
+pub use light::{Environment, Light, LightKind};
+pub use loader::{Loader, Progress, Up};
+pub use material::{KeyKind, KeyValue, Map, MapKey, Material, MaterialKey};
+pub use mesh::{Instance, Mesh, Part};
+pub use messages::{UsageError, printable};
+pub use settings::{Background, Exposure, Settings, Shading, ToneMap};
+pub use texture::{Texture, TextureFormat};
+
+#[derive(Clone, Default)]
+pub struct Scene {
+    pub camera: CameraSettings,
+    pub meshes: Vec<Arc<Mesh>>,
+    pub instances: Vec<Instance>,
+    /// Only those in use.
+    pub materials: Vec<Material>,
+    pub textures: Vec<Arc<Texture>>,
+    /// As written: the built-in studio is the renderer's business.
+    pub lights: Vec<Light>,
+    pub environment: Option<Environment>,
+    pub settings: Settings,
+    /// Safe to print: control codes are escaped.
+    pub warnings: Vec<String>,
+    /// Every file that was read from disk.
+    pub files: Vec<PathBuf>,
+}
+
+impl Scene {
+    /// A box around every instance's own box, so not the tightest one where instances are turned.
+    pub fn bounds(&self) -> Bounds {
+        self.instances
+            .iter()
+            .map(|instance| self.meshes[instance.mesh].bounds.transformed(&instance.world_from_model))
+            .fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The camera for a picture of this width over height. What the settings leave open frames the models.
+    pub fn camera(&self, aspect: f64) -> Camera {
+        camera::resolve(self, aspect)
+    }
+
+    /// Gives tangents to the mesh parts that have texture coordinates and need them, or to all that have them.
+    pub fn add_tangents(&mut self, everywhere: bool) {
+        tangents::add(self, everywhere);
+    }
+}

@@ -1,0 +1,55 @@
+//! Axis-aligned boxes.
+
+use glam::{BVec3, DAffine3, DVec3};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, Self::including)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    /// The origin for an empty box.
+    pub fn center(&self) -> DVec3 {
+        if self.is_empty() { DVec3::ZERO } else { self.min.midpoint(self.max) }
+    }
+
+    /// Half the diagonal; 0 for an empty box.
+    pub fn radius(&self) -> f64 {
+        if self.is_empty() { 0.0 } else { self.min.distance(self.max) / 2.0 }
+    }
+
+    pub fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    pub fn including(self, point: DVec3) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box around the transformed box.
+    pub fn transformed(&self, transform: &DAffine3) -> Self {
+        if self.is_empty() { *self } else { Self::of(self.corners().map(|corner| transform.transform_point3(corner))) }
+    }
+}

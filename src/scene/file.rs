@@ -1,0 +1,140 @@
+//! Scene files and `--set`.
+//!
+//! Every input and option becomes a tree of values that remember where they were written (`tree`). The trees are
+//! merged, later over earlier, and only then checked and read (`tables`, `materials`). So an override goes through
+//! the same checks as a file, and an error can always point at its cause.
+
+mod materials;
+mod tables;
+mod tree;
+mod values;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail};
+use glam::DAffine3;
+
+use super::{
+    CameraSettings, Environment, Light, Loader, Settings, builtin,
+    messages::suggestion,
+    text::{self, Decoder},
+};
+use materials::MaterialEdit;
+use tree::{Node, Origin, Value};
+
+/// Something that says what the scene holds.
+pub struct Source {
+    kind: SourceKind,
+    /// Later ones outrank earlier ones.
+    rank: usize,
+}
+
+enum SourceKind {
+    SceneFile {
+        path: PathBuf,
+        text: String,
+    },
+    Model(PathBuf),
+    Environment(PathBuf),
+    /// An option that sets this key of every model.
+    EveryModel {
+        key: &'static str,
+        value: String,
+    },
+    Set(String),
+}
+
+/// The merged and checked inputs. The files that they name have not been read.
+#[derive(Default)]
+pub struct Description<'a> {
+    pub camera: CameraSettings,
+    pub placements: Vec<Placement<'a>>,
+    pub materials: BTreeMap<&'a str, MaterialEdit>,
+    pub lights: Vec<Light>,
+    pub environment: Option<Environment>,
+    pub environment_path: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+pub struct Placement<'a> {
+    pub path: PathBuf,
+    pub world_from_model: DAffine3,
+    pub material: Option<(&'a str, Origin<'a>)>,
+}
+
+impl Source {
+    pub fn file(&self) -> Option<&PathBuf> {
+        if let SourceKind::SceneFile { path, .. } = &self.kind { Some(path) } else { None }
+    }
+}
+
+pub fn sources(loader: &Loader) -> Result<Vec<Source>> {
+    let default = [PathBuf::from(builtin::DEFAULT)];
+    let inputs = if loader.inputs.is_empty() { &default } else { &loader.inputs[..] };
+    let mut kinds = inputs.iter().map(|input| input_kind(input)).collect::<Result<Vec<_>>>()?;
+    kinds.extend(loader.material.clone().map(|value| SourceKind::EveryModel { key: "material", value }));
+    kinds.extend(loader.up.map(|up| SourceKind::EveryModel { key: "up", value: up.to_string() }));
+    kinds.extend(loader.sets.iter().cloned().map(SourceKind::Set));
+    Ok(kinds.into_iter().enumerate().map(|(rank, kind)| Source { kind, rank }).collect())
+}
+
+fn input_kind(input: &Path) -> Result<SourceKind> {
+    let path = builtin::scene_path(input).unwrap_or_else(|| input.to_owned());
+    let name = path.display();
+    Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "obj" => SourceKind::Model(path),
+        "hdr" | "exr" => SourceKind::Environment(path),
+        "toml" => {
+            let bytes = text::read(&path)?;
+            let text = Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(&bytes);
+            SourceKind::SceneFile { path, text }
+        }
+        "mtl" => bail!("{name} is a material library; open the .obj model that uses it"),
+        _ if path.is_dir() => bail!("{name} is a folder; name the .obj model or .toml scene in it"),
+        "" if !path.exists() => {
+            bail!(
+                "there is no file or built-in scene `{name}`; {}",
+                suggestion(&name.to_string(), builtin::names().map(|name| name as &str))
+            )
+        }
+        _ => bail!("{name} is not an .obj model, a .toml scene or an .hdr or .exr environment; export it as one"),
+    })
+}
+
+/// All the sources as one tree.
+pub struct Document<'a>(Node<'a>);
+
+impl<'a> Document<'a> {
+    /// `sources` must not be empty.
+    pub fn merge(sources: &'a [Source]) -> Result<Self> {
+        let mut root = Origin::start(&sources[0]).node(Value::Table(Vec::new()));
+        for source in sources {
+            let origin = Origin::start(source);
+            let table = |key: &'static str, value| Value::Table(vec![(key.into(), origin.node(value))]);
+            match &source.kind {
+                SourceKind::SceneFile { text, .. } => root.merge_document(tree::parse_document(text, origin)?),
+                SourceKind::Model(path) => {
+                    let model = origin.node(table("path", Value::Path(path)));
+                    root.merge_document(origin.node(table("models", Value::List(vec![model]))));
+                }
+                SourceKind::Environment(path) => {
+                    root.merge_document(origin.node(table("environment", table("path", Value::Path(path)))));
+                }
+                SourceKind::EveryModel { key, value } => {
+                    for model in root.items_mut("models") {
+                        model.merge(origin.node(table(key, Value::Text(value.into()))));
+                    }
+                }
+                SourceKind::Set(assignment) => root.assign(assignment, origin)?,
+            }
+        }
+        Ok(Self(root))
+    }
+
+    pub fn describe(&self) -> Result<Description<'_>> {
+        tables::describe(&self.0)
+    }
+}

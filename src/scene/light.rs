@@ -1,0 +1,65 @@
+//! Lights and the environment.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use strum::{Display, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum LightKind {
+    Directional,
+    #[default]
+    Point,
+    Spot,
+    Ambient,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Light {
+    pub kind: LightKind,
+    pub color: Vec3,
+    pub intensity: f32,
+    pub position: DVec3,
+    /// The way the light travels, of unit length.
+    pub direction: Vec3,
+    pub range: Option<f32>,
+    /// Half-angles in degrees, with `inner_angle <= outer_angle <= 180`.
+    pub inner_angle: f32,
+    pub outer_angle: f32,
+    pub shadows: bool,
+    /// Softens shadows. For a directional light it is an angle in degrees.
+    pub radius: f32,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            kind: LightKind::Point,
+            color: Vec3::ONE,
+            intensity: 1.0,
+            position: DVec3::ZERO,
+            direction: Vec3::NEG_Y,
+            range: None,
+            inner_angle: 20.0,
+            outer_angle: 30.0,
+            shadows: false,
+            radius: 0.0,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Environment {
+    /// Equirectangular, finite and not negative. `None` stands for the built-in studio's.
+    pub image: Option<Arc<image::Rgb32FImage>>,
+    pub intensity: f32,
+    /// Degrees counter-clockwise about +Y, seen from above.
+    pub rotation: f32,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self { image: None, intensity: 1.0, rotation: 0.0 }
+    }
+}

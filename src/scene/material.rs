@@ -1,0 +1,277 @@
+//! Materials, and the one table of their keys that scene files, `info` and editors all go by.
+
+use std::{collections::BTreeMap, fmt, ops::RangeInclusive};
+
+use anyhow::{Result, bail, ensure};
+use glam::{Vec2, Vec3};
+use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use super::messages::{describe_range, suggestion};
+
+/// Declares the struct, its defaults and its key table from one list, so that they cannot disagree.
+macro_rules! material {
+    ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr, $kind:ident, $range:expr;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Material {
+            pub name: String,
+            $($(#[$doc])* pub $key: $type,)*
+            /// Each multiplies its key.
+            pub maps: BTreeMap<MapKey, Map>,
+            /// Whether the mesh's colours multiply `base_color`.
+            pub vertex_colors: bool,
+        }
+
+        impl Default for Material {
+            fn default() -> Self {
+                Self { name: String::new(), $($key: $default,)* maps: BTreeMap::new(), vertex_colors: false }
+            }
+        }
+
+        impl Material {
+            pub const KEYS: &'static [MaterialKey] = &[$(MaterialKey {
+                name: stringify!($key),
+                kind: KeyKind::$kind,
+                range: $range,
+                read: |material| material.$key.into(),
+                write: |material, value| material.$key = Field::from_value(value),
+            },)*];
+        }
+    };
+}
+
+const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
+const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
+
+material! {
+    base_color: Vec3 = Vec3::splat(0.8), Color, FRACTION;
+    metallic: f32 = 0.0, Number, FRACTION;
+    roughness: f32 = 0.5, Number, FRACTION;
+    /// Reflectance of the dielectric part at normal incidence.
+    specular_color: Vec3 = Vec3::splat(0.04), Color, FRACTION;
+    edge_tint: Vec3 = Vec3::ONE, Color, FRACTION;
+    anisotropy: f32 = 0.0, Number, FRACTION;
+    /// Degrees counter-clockwise about the normal.
+    anisotropy_angle: f32 = 0.0, Angle, ANY;
+    coat: f32 = 0.0, Number, FRACTION;
+    coat_color: Vec3 = Vec3::ONE, Color, FRACTION;
+    coat_roughness: f32 = 0.1, Number, FRACTION;
+    coat_anisotropy: f32 = 0.0, Number, FRACTION;
+    coat_anisotropy_angle: f32 = 0.0, Angle, ANY;
+    sheen_color: Vec3 = Vec3::ZERO, Color, FRACTION;
+    sheen_roughness: f32 = 0.3, Number, FRACTION;
+    /// Radiance.
+    emission_color: Vec3 = Vec3::ZERO, Color, NOT_NEGATIVE;
+    ambient_exposure: f32 = 1.0, Number, FRACTION;
+    opacity: f32 = 1.0, Number, FRACTION;
+    /// With a cutoff the surface is either there or not.
+    alpha_cutoff: Option<f32> = None, OptionalNumber, FRACTION;
+    transmission: f32 = 0.0, Number, FRACTION;
+    ior: f32 = 1.5, Number, 1.0..=10.0;
+    /// 0 is a thin wall.
+    thickness: f32 = 0.0, Number, NOT_NEGATIVE;
+    attenuation_color: Vec3 = Vec3::ONE, Color, FRACTION;
+    attenuation_distance: f32 = 1.0, Number, f32::MIN_POSITIVE..=f32::MAX;
+    subsurface: f32 = 0.0, Number, FRACTION;
+    /// In scene units, per channel.
+    subsurface_radius: Vec3 = Vec3::splat(0.01), Lengths, NOT_NEGATIVE;
+    /// Where a mesh has no texture coordinates, the tangent runs around this axis of the model. Of any length but 0.
+    tangent_axis: Option<Vec3> = None, OptionalDirection, ANY;
+}
+
+impl Material {
+    /// Sets one key by name, and no other. The error says what would have been valid.
+    pub fn set(&mut self, key: &str, value: impl Into<KeyValue>) -> Result<()> {
+        MaterialKey::named(key)?.set(self, value.into())
+    }
+
+    pub fn get(&self, key: &str) -> Result<KeyValue> {
+        Ok(MaterialKey::named(key)?.get(self))
+    }
+}
+
+/// The reflectance at normal incidence of a dielectric in air.
+pub(super) fn reflectance(ior: f32) -> f32 {
+    ((ior - 1.0) / (ior + 1.0)).powi(2)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyKind {
+    Number,
+    /// A number of degrees.
+    Angle,
+    Color,
+    /// A length for each colour channel.
+    Lengths,
+    OptionalNumber,
+    OptionalDirection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum KeyValue {
+    Number(f32),
+    Triple(Vec3),
+    Unset,
+}
+
+#[derive(Debug)]
+pub struct MaterialKey {
+    pub name: &'static str,
+    pub kind: KeyKind,
+    /// Of each component.
+    pub range: RangeInclusive<f32>,
+    read: fn(&Material) -> KeyValue,
+    write: fn(&mut Material, KeyValue),
+}
+
+impl MaterialKey {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        match Material::KEYS.iter().find(|key| key.name == name) {
+            Some(key) => Ok(key),
+            None => bail!("unknown material key `{name}`; {}", suggestion(name, Material::KEYS.iter().map(|k| k.name))),
+        }
+    }
+
+    pub fn get(&self, material: &Material) -> KeyValue {
+        (self.read)(material)
+    }
+
+    /// One number serves for three equal ones.
+    pub fn set(&self, material: &mut Material, value: KeyValue) -> Result<()> {
+        let name = self.name;
+        match (self.kind, value) {
+            (KeyKind::OptionalNumber | KeyKind::OptionalDirection, KeyValue::Unset) => {}
+            (_, KeyValue::Unset) => bail!("`{name}` needs a value"),
+            (KeyKind::Number | KeyKind::Angle | KeyKind::OptionalNumber, KeyValue::Triple(_)) => {
+                bail!("`{name}` must be one number")
+            }
+            (KeyKind::OptionalDirection, KeyValue::Number(_) | KeyValue::Triple(Vec3::ZERO)) => {
+                bail!("`{name}` must be a direction, such as [0, 1, 0]")
+            }
+            _ => ensure!(
+                Vec3::from_value(value).to_array().iter().all(|part| self.range.contains(part)),
+                "`{name}` is {value}, but must be {}",
+                describe_range(*self.range.start(), *self.range.end())
+            ),
+        }
+        (self.write)(material, value);
+        Ok(())
+    }
+
+    /// Sets the nearest valid value. A key of one number takes the first of the three.
+    pub(super) fn set_clamped(&self, material: &mut Material, value: Vec3) {
+        let (least, most) = (Vec3::splat(*self.range.start()), Vec3::splat(*self.range.end()));
+        (self.write)(material, value.clamp(least, most).into());
+    }
+}
+
+impl fmt::Display for KeyValue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Triple(triple) if *triple == Vec3::splat(triple.x) => triple.x.fmt(f),
+            Self::Triple(triple) => triple.fmt(f),
+            Self::Unset => f.write_str("none"),
+        }
+    }
+}
+
+impl From<f32> for KeyValue {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Vec3> for KeyValue {
+    fn from(triple: Vec3) -> Self {
+        Self::Triple(triple)
+    }
+}
+
+impl<T: Into<KeyValue>> From<Option<T>> for KeyValue {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Unset, Into::into)
+    }
+}
+
+trait Field {
+    fn from_value(value: KeyValue) -> Self;
+}
+
+impl Field for Vec3 {
+    fn from_value(value: KeyValue) -> Self {
+        match value {
+            KeyValue::Number(number) => Vec3::splat(number),
+            KeyValue::Triple(triple) => triple,
+            KeyValue::Unset => Vec3::ZERO,
+        }
+    }
+}
+
+impl Field for f32 {
+    fn from_value(value: KeyValue) -> Self {
+        Vec3::from_value(value).x
+    }
+}
+
+impl<T: Field> Field for Option<T> {
+    fn from_value(value: KeyValue) -> Self {
+        (value != KeyValue::Unset).then(|| T::from_value(value))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum MapKey {
+    BaseColor,
+    Metallic,
+    Roughness,
+    SpecularColor,
+    EdgeTint,
+    Anisotropy,
+    AnisotropyAngle,
+    Coat,
+    CoatColor,
+    CoatRoughness,
+    CoatAnisotropy,
+    CoatAnisotropyAngle,
+    SheenColor,
+    SheenRoughness,
+    EmissionColor,
+    AmbientExposure,
+    Opacity,
+    Normal,
+    Height,
+}
+
+impl MapKey {
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
+
+    /// The key that this map multiplies. `Normal` and `Height` have none.
+    pub fn material_key(self) -> Option<&'static MaterialKey> {
+        let name: &str = self.into();
+        Material::KEYS.iter().find(|key| key.name == name)
+    }
+}
+
+/// A texture as one material uses it. It is sampled at `uv * scale + offset`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Map {
+    /// An index into the scene's textures.
+    pub texture: usize,
+    pub scale: Vec2,
+    pub offset: Vec2,
+    /// Otherwise it repeats.
+    pub clamp: bool,
+    /// Of a normal or height map.
+    pub strength: f32,
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        Self { texture: 0, scale: Vec2::ONE, offset: Vec2::ZERO, clamp: false, strength: 1.0 }
+    }
+}
