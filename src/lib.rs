@@ -1,1 +1,27 @@
-//! A deferred, physically based Vulkan renderer.
+//! A deferred, physically based Vulkan renderer for OBJ scenes.
+//!
+//! ```no_run
+//! use burnish::{GpuOptions, Renderer, Shot, scene::Loader};
+//!
+//! let scene = Loader { inputs: vec!["teapot.obj".into()], ..Loader::default() }.load()?;
+//! let picture = Renderer::new(&GpuOptions::default())?.render(&scene, &Shot::default())?;
+//! picture.save("teapot.png".as_ref())?;
+//! # anyhow::Ok(())
+//! ```
+//!
+//! To see how a frame is made, start reading at `src/frame.rs`.
+
+pub mod bench;
+mod frame;
+mod gpu;
+mod gpu_scene;
+pub mod lobe;
+mod picture;
+mod renderer;
+pub mod scene;
+mod shaders;
+
+pub use frame::Channel;
+pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
+pub use picture::{FileFormat, Picture, write_atomically};
+pub use renderer::{Renderer, Shot};

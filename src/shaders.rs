@@ -6,3 +6,19 @@
 use crate::gpu::{Attribute, Buffer, Image, Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+pub fn shading_index(shading: crate::scene::Shading) -> u32 {
+    use crate::scene::Shading;
+    match shading {
+        Shading::Pbr => SHADING_PBR,
+        Shading::Lambert => SHADING_LAMBERT,
+        Shading::Phong => SHADING_PHONG,
+        Shading::BlinnPhong => SHADING_BLINN_PHONG,
+        Shading::CookTorrance => SHADING_COOK_TORRANCE,
+        Shading::Ward => SHADING_WARD,
+        Shading::OrenNayar => SHADING_OREN_NAYAR,
+        Shading::Karis => SHADING_KARIS,
+        Shading::Wolfram => SHADING_WOLFRAM,
+        Shading::HanrahanKrueger => SHADING_HANRAHAN_KRUEGER,
+    }
+}

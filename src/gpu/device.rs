@@ -116,13 +116,6 @@ impl Gpu {
         self.instance.complaints.clone()
     }
 
-    /// Fails if the validation layer has complained since the last call.
-    pub fn check(&self) -> Result<()> {
-        let complaints = std::mem::take(&mut *lock(&self.instance.complaints));
-        anyhow::ensure!(complaints.is_empty(), "Vulkan validation failed:\n{}", complaints.join("\n"));
-        Ok(())
-    }
-
     pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         let instance = &self.instance.raw;
         unsafe { instance.get_physical_device_format_properties(self.adapter.raw, format) }.optimal_tiling_features

@@ -11,7 +11,17 @@ use std::{
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// Validation warnings and errors. It can outlive the instance, to hear of objects that were never destroyed.
-pub type Complaints = Arc<Mutex<Vec<String>>>;
+#[derive(Clone, Default)]
+pub struct Complaints(Arc<Mutex<Vec<String>>>);
+
+impl Complaints {
+    /// Fails if there have been any since the last call.
+    pub fn check(&self) -> Result<()> {
+        let complaints = std::mem::take(&mut *super::device::lock(&self.0));
+        ensure!(complaints.is_empty(), "Vulkan validation failed:\n{}", complaints.join("\n"));
+        Ok(())
+    }
+}
 
 pub struct Instance {
     pub entry: ash::Entry,
@@ -89,7 +99,7 @@ impl Instance {
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(note_complaint))
-            .user_data(Arc::as_ptr(&self.complaints).cast_mut().cast());
+            .user_data(Arc::as_ptr(&self.complaints.0).cast_mut().cast());
         let debug = ext::debug_utils::Instance::new(&self.entry, &self.raw);
         // SAFETY: `complaints` is dropped after the messenger is destroyed.
         unsafe { debug.create_debug_utils_messenger(&info, None) }.explain("listen to the validation layer")

@@ -147,7 +147,7 @@ impl Recorder {
     pub fn finish(&mut self) -> Result<()> {
         self.submit()?;
         self.wait_until(0)?;
-        self.gpu.check()
+        self.gpu.complaints().check()
     }
 
     pub(super) fn close_frame(&mut self) {

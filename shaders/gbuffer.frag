@@ -1,0 +1,114 @@
+#version 460
+// Resolves a material's keys and maps at one pixel, and packs them.
+
+#include "lib/gbuffer.glsl"
+#include "lib/gbuffer_variant.glsl"
+
+// The height that white stands for in a height map, as a share of the image's width.
+const float HEIGHT_RANGE = 0.02;
+
+layout(set = 1, binding = 0) uniform sampler2D maps[MAP_COUNT];
+
+layout(location = 0) in vec3 view_normal;
+layout(location = 1) in vec2 mesh_uv;
+layout(location = 2) in vec4 view_tangent;
+layout(location = 3) in vec3 vertex_color;
+
+layout(location = 0) out uvec4 core;
+layout(location = 1) out uvec2 coat;
+layout(location = 2) out uvec4 extras;
+layout(location = 3) out uvec2 identity;
+
+// Macros, because an array of samplers may only be indexed by a constant.
+#define MAP_UV(map) (mesh_uv * materials[material].map_placements[map].xy + materials[material].map_placements[map].zw)
+#define TEXEL(map) (HAS_MAP(map) ? texture(maps[map], MAP_UV(map)) : vec4(1.0))
+
+Keys mapped_keys() {
+    Keys keys = materials[material].keys;
+    if (VERTEX_COLORS) keys.base_color *= vertex_color;
+    keys.base_color *= TEXEL(MAP_BASE_COLOR).rgb;
+    keys.metallic *= TEXEL(MAP_METALLIC).r;
+    keys.roughness *= TEXEL(MAP_ROUGHNESS).r;
+    keys.specular_color *= TEXEL(MAP_SPECULAR_COLOR).rgb;
+    keys.edge_tint *= TEXEL(MAP_EDGE_TINT).rgb;
+    keys.anisotropy *= TEXEL(MAP_ANISOTROPY).r;
+    keys.coat *= TEXEL(MAP_COAT).r;
+    keys.coat_color *= TEXEL(MAP_COAT_COLOR).rgb;
+    keys.coat_roughness *= TEXEL(MAP_COAT_ROUGHNESS).r;
+    keys.coat_anisotropy *= TEXEL(MAP_COAT_ANISOTROPY).r;
+    keys.sheen_color *= TEXEL(MAP_SHEEN_COLOR).rgb;
+    keys.sheen_roughness *= TEXEL(MAP_SHEEN_ROUGHNESS).r;
+    keys.emission_color *= TEXEL(MAP_EMISSION_COLOR).rgb;
+    keys.ambient_exposure *= TEXEL(MAP_AMBIENT_EXPOSURE).r;
+    return keys;
+}
+
+// The height map's slope along the mesh's u and v, over a texel or a pixel, whichever is larger.
+vec2 height_slope() {
+    vec2 uv = MAP_UV(MAP_HEIGHT);
+    vec2 reach = 0.5 * max(1.0 / vec2(textureSize(maps[MAP_HEIGHT], 0)), fwidth(uv));
+    vec2 du = vec2(reach.x, 0.0), dv = vec2(0.0, reach.y);
+    vec2 rise = vec2(texture(maps[MAP_HEIGHT], uv + du).r - texture(maps[MAP_HEIGHT], uv - du).r,
+                     texture(maps[MAP_HEIGHT], uv + dv).r - texture(maps[MAP_HEIGHT], uv - dv).r);
+    return HEIGHT_RANGE * rise / (2.0 * reach) * sign(materials[material].map_placements[MAP_HEIGHT].xy);
+}
+
+// As MikkTSpace asks, this uses the interpolated vectors without making them perpendicular again.
+vec3 mapped_normal(vec3 normal) {
+    if (!HAS_MAP(MAP_NORMAL) && !HAS_MAP(MAP_HEIGHT)) return normal;
+    vec3 local = vec3(0.0, 0.0, 1.0);
+    if (HAS_MAP(MAP_NORMAL)) {
+        local = 2.0 * TEXEL(MAP_NORMAL).xyz - 1.0;
+        // Images run downwards, so an upright one has a negative scale in v.
+        vec2 mirror = sign(materials[material].map_placements[MAP_NORMAL].xy) * vec2(1.0, -1.0);
+        local = vec3(local.xy * mirror * materials[material].normal_strength, max(local.z, 1e-3));
+    }
+    if (HAS_MAP(MAP_HEIGHT)) local.xy -= local.z * materials[material].height_strength * height_slope();
+    // w is 0 where the mesh has no texture coordinates.
+    vec3 tangent = abs(sign(view_tangent.w)) * view_tangent.xyz * inversesqrt(max(dot(view_tangent.xyz, view_tangent.xyz), TINY));
+    return normalize(mat3(tangent, sign(view_tangent.w) * cross(normal, tangent), normal) * local);
+}
+
+// Whether the normal is on the far side of the triangle. Unlike gl_FrontFacing, this doesn't trust the winding.
+bool is_seen_from_behind(vec3 normal) {
+    vec3 position = view_position(view, gl_FragCoord.xy, gl_FragCoord.z);
+    return dot(normal, cross(normalize(dFdy(position)), dFdx(position))) < 0.0;
+}
+
+// The mesh's tangent made perpendicular to the normal, or else the direction that is horizontal to the viewer.
+vec3 unturned_tangent(vec3 normal) {
+    vec3 tangent = view_tangent.xyz - normal * dot(normal, view_tangent.xyz);
+    if (dot(tangent, tangent) <= 1e-8 * dot(view_tangent.xyz, view_tangent.xyz) + TINY) {
+        tangent = abs(normal.y) < 0.99999 ? cross(vec3(0.0, 1.0, 0.0), normal) : vec3(1.0, 0.0, 0.0);
+    }
+    return normalize(tangent);
+}
+
+void main() {
+    // Everything is sampled before the discard, after which neighbours' derivatives are undefined.
+    float opacity = materials[material].opacity * TEXEL(MAP_OPACITY).r;
+    if (!DEPTH_ONLY) {
+        Surface surface;
+        surface.keys = mapped_keys();
+        vec3 normal = view_normal * inversesqrt(max(dot(view_normal, view_normal), TINY));
+        surface.normal = mapped_normal(normal);
+        if (TWO_SIDED && is_seen_from_behind(normal)) surface.normal = -surface.normal;
+
+        vec2 angles = vec2(materials[material].anisotropy_angle * TEXEL(MAP_ANISOTROPY_ANGLE).r,
+                           materials[material].coat_anisotropy_angle * TEXEL(MAP_COAT_ANISOTROPY_ANGLE).r);
+        if (ANISOTROPIC) {
+            vec3 tangent = unturned_tangent(surface.normal);
+            mat2x3 axes = mat2x3(tangent, cross(surface.normal, tangent));
+            surface.tangent = axes
+                * (HAS_MAP(MAP_ANISOTROPY_ANGLE) ? vec2(cos(angles.x), sin(angles.x)) : materials[material].turn);
+            surface.coat_tangent = axes
+                * (HAS_MAP(MAP_COAT_ANISOTROPY_ANGLE) ? vec2(cos(angles.y), sin(angles.y)) : materials[material].coat_turn);
+        }
+
+        core = pack_core(surface, ANISOTROPIC, (COAT ? HAS_COAT : 0u) | (EXTRAS ? HAS_EXTRAS : 0u));
+        if (COAT) coat = pack_coat(surface, ANISOTROPIC);
+        if (EXTRAS) extras = pack_extras(surface.keys);
+        if (IDENTITY) identity = pack_identity(Identity(angles, material, opacity));
+    }
+    if (CUT_OUT && opacity < materials[material].alpha_cutoff) discard;
+}

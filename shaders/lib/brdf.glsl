@@ -1,0 +1,231 @@
+// The `pbr` model: sheen over a coat over a base of metal and dielectric. docs/materials.md has its formulas, whose
+// letters the comments here use. `prepare_brdf` does all that depends only on the pixel, and `evaluate_brdf` the rest.
+#ifndef BRDF_GLSL
+#define BRDF_GLSL
+
+#include "albedo.glsl"
+#include "material.glsl"
+#include "microfacet.glsl"
+
+// The parts of the model to work out. Each is a constant, or the same across a subgroup. Turning on a part that a
+// surface lacks costs time and changes nothing.
+struct Lobes {
+    bool metal;
+    bool anisotropic;
+    bool coat;
+    bool anisotropic_coat;
+    bool sheen;
+};
+
+// A GGX lobe, seen from v.
+struct Gloss {
+    vec2 alpha;
+    vec2 inverse_alpha;
+    float v_stretch;
+};
+
+Gloss prepare_gloss(float roughness, float anisotropy, vec3 v) {
+    vec2 alpha = ggx_alpha(roughness, anisotropy);
+    return Gloss(alpha, 1.0 / alpha, ggx_stretch(v, alpha));
+}
+
+// D V.
+float evaluate_gloss(Gloss gloss, vec3 h, float l_z, float l_stretch, float v_z) {
+    vec2 d = ggx_distribution(h, gloss.inverse_alpha);
+    return d.x / (d.y * ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch));
+}
+
+// Directions are in the base's frame, whose x is the turned tangent.
+struct Brdf {
+    vec3 v;
+
+    Gloss base;
+    vec3 reflectance;  // of the dielectric part
+    float metallic;
+    Conductor conductor;
+    AlbedoCurve missed;  // M
+    AlbedoCurve entering;  // Q without the layers
+    vec3 bounce_color;  // tint Kms P(v) / (pi <P>)
+    vec3 diffuse_color;  // tint (1 - metallic) base_color Q(v) / (pi <Q>)
+
+    Gloss coat;
+    vec2 coat_turn;  // takes a direction to the coat's frame
+    float coat_weight;
+    CoatAlbedo coat_albedo;
+    vec3 tint;
+
+    vec3 sheen_color;  // divided by the bound
+    float sheen_weight;
+    float sheen_exponent;
+    SheenAlbedo sheen_albedo;
+
+    float v_past_sheen;  // Ts(v)
+    float v_past_coat;  // T(v)
+
+    // The terms of A(v), the albedo under uniform light.
+    vec3 sheen_share;
+    float coat_share;
+    vec3 gloss_share;
+    vec3 bounce_share;
+    vec3 diffuse_share;
+};
+
+vec3 in_coat_frame(Brdf brdf, Lobes lobes, vec3 w) {
+    return lobes.anisotropic_coat ? vec3(turned(w.xy, brdf.coat_turn), w.z) : w;
+}
+
+// Ts(w).
+float past_sheen(Brdf brdf, float z) { return 1.0 - brdf.sheen_weight * saturate(sheen_albedo_at(brdf.sheen_albedo, z)); }
+
+// coat C(w).
+float coat_reflected(Brdf brdf, Lobes lobes, float z, float stretch) {
+    return brdf.coat_weight * saturate(coat_albedo_at(brdf.coat_albedo, z, stretch, lobes.anisotropic_coat));
+}
+
+// P(w) and Q(w) without the layers.
+vec2 bare_albedos(Brdf brdf, Lobes lobes, float z, float stretch) {
+    return clamp(vec2(albedo_at(brdf.missed, z, stretch, lobes.anisotropic),
+                      albedo_at(brdf.entering, z, stretch, lobes.anisotropic)), 0.0, 1.0);
+}
+
+// F.
+vec3 base_fresnel(Brdf brdf, Lobes lobes, float c) {
+    vec3 fresnel = schlick_fresnel(brdf.reflectance, c);
+    if (lobes.metal) fresnel = mix(fresnel, conductor_fresnel(brdf.conductor, c), brdf.metallic);
+    return fresnel;
+}
+
+// K(x), the colour of the further bounces for a mean Fresnel term x (Kulla and Conty 2017).
+vec3 further_bounces(vec3 x, float mean_missed) { return x * x * (1.0 - mean_missed) / (1.0 - x * mean_missed); }
+
+// One direction's part in the means of T that are weighted by the bare P and Q: the two sums, then their weights.
+vec4 layer_mean_term(Brdf brdf, Lobes lobes, vec4 direction) {
+    vec3 w = direction.xyz;
+    float passed = 1.0;
+    if (lobes.sheen) passed = past_sheen(brdf, w.z);
+    if (lobes.coat) {
+        passed *= 1.0 - coat_reflected(brdf, lobes, w.z, ggx_stretch(in_coat_frame(brdf, lobes, w), brdf.coat.alpha));
+    }
+    vec2 bare = direction.w * bare_albedos(brdf, lobes, w.z, ggx_stretch(w, brdf.base.alpha)) + TINY;
+    return vec4(passed * bare, bare);
+}
+
+void prepare_sheen(Keys keys, inout Brdf brdf) {
+    brdf.sheen_albedo = sheen_albedo(keys.sheen_roughness);
+    brdf.sheen_color = keys.sheen_color * brdf.sheen_albedo.inverse_bound;
+    brdf.sheen_weight = largest(keys.sheen_color);
+    brdf.sheen_exponent = 1.0 / max(keys.sheen_roughness, MIN_SHEEN_ROUGHNESS);
+    brdf.sheen_share = keys.sheen_color * saturate(sheen_albedo_at(brdf.sheen_albedo, brdf.v.z));
+    brdf.v_past_sheen = past_sheen(brdf, brdf.v.z);
+}
+
+void prepare_coat(Keys keys, Lobes lobes, inout Brdf brdf) {
+    float anisotropy = lobes.anisotropic_coat ? keys.coat_anisotropy : 0.0;
+    float roughness = max(keys.coat_roughness, MIN_ROUGHNESS);
+    brdf.coat = prepare_gloss(roughness, anisotropy, in_coat_frame(brdf, lobes, brdf.v));
+    brdf.coat_weight = keys.coat;
+    brdf.coat_albedo = coat_albedo(brdf.coat.alpha, roughness, anisotropy, lobes.anisotropic_coat);
+    brdf.tint = mix(vec3(1.0), keys.coat_color, keys.coat);
+    brdf.coat_share = brdf.v_past_sheen * coat_reflected(brdf, lobes, brdf.v.z, brdf.coat.v_stretch);
+}
+
+// v.z must be above 0. `coat_tangent` is in the base's frame.
+Brdf prepare_brdf(Keys keys, vec3 v, vec2 coat_tangent, Lobes lobes) {
+    Brdf brdf;
+    brdf.v = v;
+    brdf.coat_turn = vec2(coat_tangent.x, -coat_tangent.y);
+    brdf.tint = vec3(1.0);
+    brdf.sheen_share = vec3(0.0);
+    brdf.coat_share = 0.0;
+    brdf.v_past_sheen = 1.0;
+    if (lobes.sheen) prepare_sheen(keys, brdf);
+    if (lobes.coat) prepare_coat(keys, lobes, brdf);
+    brdf.v_past_coat = brdf.v_past_sheen - brdf.coat_share;
+
+    float anisotropy = lobes.anisotropic ? keys.anisotropy : 0.0;
+    float roughness = max(keys.roughness, MIN_ROUGHNESS);
+    brdf.base = prepare_gloss(roughness, anisotropy, v);
+    GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, roughness, anisotropy, lobes.anisotropic);
+    brdf.reflectance = keys.specular_color;
+    brdf.metallic = lobes.metal ? keys.metallic : 0.0;
+
+    // The mean of Schlick's term over the hemisphere is (1 + 20 F0) / 21.
+    vec3 further = further_bounces((1.0 + 20.0 * keys.specular_color) * (1.0 / 21.0), albedos.mean_m);
+    float let_in = 1.0 - largest(keys.specular_color);
+    float let_in_later = 1.0 - largest(further);
+    brdf.missed = albedos.m;
+    brdf.entering = combine(let_in, let_in_later - let_in, albedos.m, -let_in, albedos.b);
+    vec2 means = vec2(albedos.mean_m, let_in * (1.0 - albedos.mean_m - albedos.mean_b) + let_in_later * albedos.mean_m);
+
+    if (lobes.metal) {
+        vec3 reflectivity = conductor_reflectivity(keys.base_color), n, k_squared;
+        conductor_index(reflectivity, keys.edge_tint, n, k_squared);
+        brdf.conductor = conductor_from_index(n, k_squared);
+        vec3 mean_fresnel = mean_conductor_fresnel(reflectivity, keys.edge_tint);
+        further = mix(further, further_bounces(mean_fresnel, albedos.mean_m), brdf.metallic);
+    }
+    if (lobes.coat || lobes.sheen) {
+        vec4 sums = layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[0]) + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[1])
+            + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[2]);
+        means *= sums.xy / sums.zw;
+    }
+
+    vec3 reaching = brdf.tint * brdf.v_past_coat;
+    vec2 bare = bare_albedos(brdf, lobes, v.z, brdf.base.v_stretch);
+    brdf.bounce_share = reaching * further * bare.x;
+    brdf.diffuse_share = reaching * keys.base_color * ((1.0 - brdf.metallic) * bare.y);
+    vec2 normalization = 1.0 / (PI * max(means, 1e-7));
+    brdf.bounce_color = brdf.bounce_share * normalization.x;
+    brdf.diffuse_color = brdf.diffuse_share * normalization.y;
+
+    // The integral of F D V is taken as (1 - M) F at the one angle where that is exact for Schlick's F.
+    float single = 1.0 - bare.x;
+    float edge = albedo_at(albedos.b, v.z, brdf.base.v_stretch, lobes.anisotropic) / max(single, 1e-3);
+    brdf.gloss_share = reaching * single * base_fresnel(brdf, lobes, 1.0 - pow(clamp(edge, TINY, 1.0), 0.2));
+    return brdf;
+}
+
+// f(l, v), lobe by lobe.
+struct Reflection {
+    vec3 sheen;
+    float coat;
+    vec3 gloss;  // with the further bounces between its facets
+    vec3 diffuse;
+};
+
+vec3 total(Reflection f) { return f.sheen + f.coat + f.gloss + f.diffuse; }
+
+// l.z must be above 0.
+Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
+    vec3 v = brdf.v;
+    vec3 h = l + v;
+    float c = min(0.5 * length(h), 1.0);
+    Reflection f = Reflection(vec3(0.0), 0.0, vec3(0.0), vec3(0.0));
+
+    float passed = 1.0;
+    if (lobes.sheen) {
+        f.sheen = brdf.sheen_color * sheen_lobe(h, l.z, v.z, brdf.sheen_exponent);
+        passed = past_sheen(brdf, l.z);
+    }
+    if (lobes.coat) {
+        float stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
+        f.coat = (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
+            * schlick_fresnel(COAT_REFLECTANCE, c)
+            * evaluate_gloss(brdf.coat, in_coat_frame(brdf, lobes, h), l.z, stretch, v.z);
+        passed *= 1.0 - coat_reflected(brdf, lobes, l.z, stretch);
+    }
+
+    float stretch = ggx_stretch(l, brdf.base.alpha);
+    float gloss = min(passed, brdf.v_past_coat) * evaluate_gloss(brdf.base, h, l.z, stretch, v.z);
+    vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
+    f.gloss = brdf.tint * gloss * base_fresnel(brdf, lobes, c) + brdf.bounce_color * broad.x;
+    f.diffuse = brdf.diffuse_color * broad.y;
+    return f;
+}
+
+// A(v), lobe by lobe.
+Reflection brdf_albedo(Brdf brdf) {
+    return Reflection(brdf.sheen_share, brdf.coat_share, brdf.gloss_share + brdf.bounce_share, brdf.diffuse_share);
+}
+
+#endif

@@ -1,0 +1,171 @@
+// The G-buffer's bits. Every pixel has the core; its flags say which other planes were written there.
+//
+//   core, 16 bytes     x  normal 16 + 16
+//                      y  base_color 24, metallic 8
+//                      z  specular_color 24, ambient_exposure 8
+//                      w  roughness 12, anisotropy 8, tangent 9, flags 3
+//   coat, 8 bytes      x  coat_color 24, coat 8
+//                      y  coat_roughness 12, coat_anisotropy 8, coat tangent 9
+//   extras, 16 bytes   x  edge_tint 24, subsurface 8
+//                      y  sheen_color 24, sheen_roughness 8
+//                      z  emission_color 11 + 11 + 10
+//                      w  subsurface_radius 11 + 11 + 10
+//
+// Colours are stored as their square roots, which spends the codes where the eye tells them apart.
+#ifndef GBUFFER_GLSL
+#define GBUFFER_GLSL
+
+#include "material.glsl"
+#include "math.glsl"
+
+const uint HAS_COAT = 1u << 29;
+const uint HAS_EXTRAS = 1u << 30;
+
+// Adding 2^23 leaves the rounded integer in a float's low bits. A conversion is several times slower on lavapipe.
+uint pack_unorm(float x, int bits) {
+    uint top = (1u << bits) - 1u;
+    return floatBitsToUint(saturate(x) * float(top) + 8388608.0) & top;
+}
+
+// The product is exactly 1 for the top code at each width used here.
+float unpack_unorm(uint word, int first_bit, int bits) {
+    uint top = (1u << bits) - 1u;
+    return float(int((word >> first_bit) & top)) * (1.0 / float(top));
+}
+
+uint pack_color(vec3 color, float fraction) {
+    vec3 root = sqrt(color);
+    return pack_unorm(root.r, 8) | pack_unorm(root.g, 8) << 8 | pack_unorm(root.b, 8) << 16
+        | pack_unorm(fraction, 8) << 24;
+}
+
+void unpack_color(uint word, out vec3 color, out float fraction) {
+    color = square(vec3(unpack_unorm(word, 0, 8), unpack_unorm(word, 8, 8), unpack_unorm(word, 16, 8)));
+    fraction = unpack_unorm(word, 24, 8);
+}
+
+// Lengths and emitted radiance have any size, so they are stored as logarithms. Code 0 is zero, and 0 and 1 are exact.
+// 1023 steps of 1/16 stop span 2^-32 to 2^32 within 2.2%, and red and green have twice as many.
+const vec3 STEPS_PER_STOP = vec3(32.0, 32.0, 16.0);
+
+uint pack_magnitudes(vec3 value) {
+    vec3 steps = (log2(max(value, TINY)) + 32.0) * STEPS_PER_STOP;
+    return pack_unorm(steps.r / 2047.0, 11) | pack_unorm(steps.g / 2047.0, 11) << 11
+        | pack_unorm(steps.b / 1023.0, 10) << 22;
+}
+
+vec3 unpack_magnitudes(uint word) {
+    vec3 steps = vec3(ivec3(word & 2047u, (word >> 11) & 2047u, word >> 22));
+    return exp2(steps / STEPS_PER_STOP - 32.0) * min(steps, 1.0);
+}
+
+// Lambert's equal-area projection about the view axis, good to 0.005 degrees on the side that faces the viewer.
+// The codes are centred so that a normal along the axis is exact.
+uint pack_normal(vec3 normal) {
+    vec2 disc = normal.xy * inversesqrt(max(2.0 + 2.0 * normal.z, 1e-6));
+    vec2 code = disc * (32767.0 / 65535.0) + 32767.0 / 65535.0;
+    return pack_unorm(code.x, 16) | pack_unorm(code.y, 16) << 16;
+}
+
+vec3 unpack_normal(uint word) {
+    vec2 disc = vec2(ivec2(word & 65535u, word >> 16) - 32767) * (1.0 / 32767.0);
+    float radius_squared = min(dot(disc, disc), 0.9999);
+    return vec3(2.0 * sqrt(1.0 - radius_squared) * disc, 1.0 - 2.0 * radius_squared);
+}
+
+// Two axes across a normal, continuous for every normal but the one that points straight away (Frisvad 2012).
+mat2x3 axes_across(vec3 normal) {
+    vec2 slope = normal.xy / max(1.0 + normal.z, 1e-6);
+    return mat2x3(vec3(1.0 - normal.x * slope.x, -normal.x * slope.y, -normal.x),
+                  vec3(-normal.y * slope.x, 1.0 - normal.y * slope.y, -normal.y));
+}
+
+// A tangent is its place around the diamond |x| + |y| = 1 in those axes: within 0.45 degrees, with no arc tangent.
+uint pack_tangent(vec3 tangent, vec3 normal) {
+    vec2 across = tangent * axes_across(normal);
+    float quarters = 1.0 - across.x / max(abs(across.x) + abs(across.y), TINY);
+    return floatBitsToUint((across.y < 0.0 ? 4.0 - quarters : quarters) * 128.0 + 8388608.0) & 511u;
+}
+
+vec3 unpack_tangent(uint lobe, vec3 normal) {
+    float quarters = float(int((lobe >> 20) & 511u)) / 128.0;
+    float x = abs(quarters - 2.0) - 1.0;
+    return axes_across(normal) * normalize(vec2(x, quarters > 2.0 ? abs(x) - 1.0 : 1.0 - abs(x)));
+}
+
+uint pack_lobe(float roughness, float anisotropy, uint tangent) {
+    return pack_unorm(roughness, 12) | pack_unorm(anisotropy, 8) << 12 | tangent << 20;
+}
+
+void unpack_lobe(uint word, out float roughness, out float anisotropy) {
+    roughness = unpack_unorm(word, 0, 12);
+    anisotropy = unpack_unorm(word, 12, 8);
+}
+
+// An isotropic lobe has no use for its tangent, so `with_tangents` may then be false.
+uvec4 pack_core(Surface surface, bool with_tangents, uint flags) {
+    Keys keys = surface.keys;
+    uint tangent = with_tangents ? pack_tangent(surface.tangent, surface.normal) : 0u;
+    return uvec4(pack_normal(surface.normal), pack_color(keys.base_color, keys.metallic),
+                 pack_color(keys.specular_color, keys.ambient_exposure),
+                 pack_lobe(keys.roughness, keys.anisotropy, tangent) | flags);
+}
+
+uvec2 pack_coat(Surface surface, bool with_tangents) {
+    Keys keys = surface.keys;
+    uint tangent = with_tangents ? pack_tangent(surface.coat_tangent, surface.normal) : 0u;
+    return uvec2(pack_color(keys.coat_color, keys.coat), pack_lobe(keys.coat_roughness, keys.coat_anisotropy, tangent));
+}
+
+uvec4 pack_extras(Keys keys) {
+    return uvec4(pack_color(keys.edge_tint, keys.subsurface), pack_color(keys.sheen_color, keys.sheen_roughness),
+                 pack_magnitudes(keys.emission_color), pack_magnitudes(keys.subsurface_radius));
+}
+
+// The keys of the other planes get the values that switch them off.
+Surface unpack_core(uvec4 core, bool with_tangents) {
+    Surface surface;
+    surface.normal = unpack_normal(core.x);
+    surface.tangent = with_tangents ? unpack_tangent(core.w, surface.normal) : axes_across(surface.normal)[0];
+    surface.coat_tangent = surface.tangent;
+    surface.keys = Keys(vec3(0.0), 0.0, vec3(0.0), 0.0, vec3(1.0), 0.0, vec3(1.0), 0.0, vec3(0.0), 0.3, vec3(0.0), 1.0,
+                        vec3(0.0), 0.0, 0.1, 0.0);
+    unpack_color(core.y, surface.keys.base_color, surface.keys.metallic);
+    unpack_color(core.z, surface.keys.specular_color, surface.keys.ambient_exposure);
+    unpack_lobe(core.w, surface.keys.roughness, surface.keys.anisotropy);
+    return surface;
+}
+
+void unpack_coat(uvec2 coat, bool with_tangents, inout Surface surface) {
+    unpack_color(coat.x, surface.keys.coat_color, surface.keys.coat);
+    unpack_lobe(coat.y, surface.keys.coat_roughness, surface.keys.coat_anisotropy);
+    if (with_tangents) surface.coat_tangent = unpack_tangent(coat.y, surface.normal);
+}
+
+void unpack_extras(uvec4 extras, inout Keys keys) {
+    unpack_color(extras.x, keys.edge_tint, keys.subsurface);
+    unpack_color(extras.y, keys.sheen_color, keys.sheen_roughness);
+    keys.emission_color = unpack_magnitudes(extras.z);
+    keys.subsurface_radius = unpack_magnitudes(extras.w);
+}
+
+// A fourth plane exists only for channels and picking, with what lighting has no use for:
+//   identity, 8 bytes  x  anisotropy_angle 16, coat_anisotropy_angle 16
+//                      y  the material's index 24, opacity 8
+struct Identity {
+    vec2 angles;  // radians, from -pi to pi
+    uint material;
+    float opacity;
+};
+
+uvec2 pack_identity(Identity identity) {
+    vec2 turns = identity.angles / (2.0 * PI);
+    return uvec2(packSnorm2x16(2.0 * (turns - ceil(turns - 0.50001))),
+                 identity.material | pack_unorm(identity.opacity, 8) << 24);
+}
+
+Identity unpack_identity(uvec2 words) {
+    return Identity(unpackSnorm2x16(words.x) * PI, words.y & 0xffffffu, unpack_unorm(words.y, 24, 8));
+}
+
+#endif

@@ -1,0 +1,73 @@
+// A material as a scene describes it, and a point of a surface as it is lit. docs/materials.md explains the keys.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
+
+// The keys that the G-buffer holds for each pixel.
+struct Keys {
+    vec3 base_color;
+    float metallic;
+    vec3 specular_color;
+    float roughness;
+    vec3 edge_tint;
+    float anisotropy;
+    vec3 coat_color;
+    float coat;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 emission_color;
+    float ambient_exposure;
+    vec3 subsurface_radius;
+    float subsurface;
+    float coat_roughness;
+    float coat_anisotropy;
+};
+
+// A material's maps, in the order of its textures.
+const uint MAP_BASE_COLOR = 0u;
+const uint MAP_METALLIC = 1u;
+const uint MAP_ROUGHNESS = 2u;
+const uint MAP_SPECULAR_COLOR = 3u;
+const uint MAP_EDGE_TINT = 4u;
+const uint MAP_ANISOTROPY = 5u;
+const uint MAP_ANISOTROPY_ANGLE = 6u;
+const uint MAP_COAT = 7u;
+const uint MAP_COAT_COLOR = 8u;
+const uint MAP_COAT_ROUGHNESS = 9u;
+const uint MAP_COAT_ANISOTROPY = 10u;
+const uint MAP_COAT_ANISOTROPY_ANGLE = 11u;
+const uint MAP_SHEEN_COLOR = 12u;
+const uint MAP_SHEEN_ROUGHNESS = 13u;
+const uint MAP_EMISSION_COLOR = 14u;
+const uint MAP_AMBIENT_EXPOSURE = 15u;
+const uint MAP_OPACITY = 16u;
+const uint MAP_NORMAL = 17u;
+const uint MAP_HEIGHT = 18u;
+const uint MAP_COUNT = 19u;
+
+struct Material {
+    Keys keys;
+    vec3 tangent_axis;  // zero if there is none
+    float anisotropy_angle;  // radians
+    vec3 attenuation_color;
+    float coat_anisotropy_angle;
+    vec2 turn;  // the cosine and sine of anisotropy_angle
+    vec2 coat_turn;
+    float opacity;
+    float alpha_cutoff;  // zero if there is none
+    float transmission;
+    float ior;
+    float thickness;
+    float attenuation_distance;
+    float normal_strength;
+    float height_strength;
+    vec4 map_placements[MAP_COUNT];  // scale and offset
+};
+
+struct Surface {
+    Keys keys;
+    vec3 normal;
+    vec3 tangent;  // turned by anisotropy_angle
+    vec3 coat_tangent;  // turned by coat_anisotropy_angle
+};
+
+#endif

@@ -1,0 +1,24 @@
+#ifndef MATH_GLSL
+#define MATH_GLSL
+
+const float PI = 3.14159265;
+// Keeps a quotient finite, while its square is still a normal float.
+const float TINY = 1e-18;
+const float LARGEST_HALF = 65504.0;
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+vec3 saturate(vec3 x) { return clamp(x, 0.0, 1.0); }
+float square(float x) { return x * x; }
+vec3 square(vec3 x) { return x * x; }
+float fifth_power(float x) { return square(square(x)) * x; }
+float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
+float luminance(vec3 rec709) { return dot(rec709, vec3(0.2126, 0.7152, 0.0722)); }
+
+// Turns v counter-clockwise by the angle whose cosine and sine are `turn`.
+vec2 turned(vec2 v, vec2 turn) { return vec2(turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y); }
+
+// A number in [0, 1) that differs as much as it can between neighbouring pixels (Jimenez 2014).
+float pixel_noise(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }
+
+#endif

@@ -1,0 +1,38 @@
+// The camera. Everything is lit in view space, with the eye at the origin looking along -z, so that precision is
+// best where one looks however far the scene is from the world's origin.
+#ifndef VIEW_GLSL
+#define VIEW_GLSL
+
+struct View {
+    mat4 clip_from_view;
+    mat4 world_from_view;  // the rotation alone
+    vec2 size;
+    // A pixel's place in the plane z = -1, or in any plane for an orthographic camera.
+    vec2 plane_from_pixel_scale;
+    vec2 plane_from_pixel_offset;
+    float perspective;  // 1, or 0 for orthographic
+    float near;
+    float far;  // only an orthographic camera has one
+    float exposure;  // the factor that radiance is stored with
+    float noise_offset;  // differs from sample to sample of one picture
+};
+
+// Depth is reversed: 1 at the near plane, and 0 at the far one or where nothing was drawn.
+float view_distance(View view, float depth) {
+    return view.perspective > 0.0 ? view.near / depth : mix(view.far, view.near, depth);
+}
+
+vec2 view_plane(View view, vec2 pixel) { return pixel * view.plane_from_pixel_scale + view.plane_from_pixel_offset; }
+
+// How much larger than in the plane things are at a distance.
+float view_spread(View view, float distance) { return view.perspective > 0.0 ? distance : 1.0; }
+
+vec3 view_point(View view, vec2 pixel, float distance) {
+    return vec3(view_plane(view, pixel) * view_spread(view, distance), -distance);
+}
+
+vec3 view_position(View view, vec2 pixel, float depth) { return view_point(view, pixel, view_distance(view, depth)); }
+
+vec3 towards_viewer(View view, vec2 pixel) { return normalize(vec3(-view.perspective * view_plane(view, pixel), 1.0)); }
+
+#endif

@@ -1,0 +1,98 @@
+//! The options that several commands share.
+
+use super::output;
+use anyhow::Result;
+use burnish::{
+    DeviceKind, GpuOptions, Renderer,
+    scene::{Loader, Scene, Up},
+};
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use glam::UVec2;
+use std::{fmt::Debug, path::PathBuf, str::FromStr, thread};
+
+#[derive(Args)]
+pub struct SceneOptions {
+    /// .obj models, .toml scenes, .hdr or .exr environments, or built-in scenes' names. Several make one scene
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// A preset, or a material of the scene, for every model
+    #[arg(long, value_name = "NAME")]
+    material: Option<String>,
+    /// Which of the models' axes points up
+    #[arg(long, value_parser = PossibleValuesParser::new(["y", "z"]).map(|axis| if axis == "z" { Up::Z } else { Up::Y }))]
+    up: Option<Up>,
+    /// Override a scene key, as in render.shadows=false or lights.0.intensity=5
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    sets: Vec<String>,
+}
+
+impl SceneOptions {
+    pub fn loader(&self) -> Loader {
+        Loader {
+            inputs: self.inputs.clone(),
+            sets: self.sets.clone(),
+            material: self.material.clone(),
+            up: self.up,
+            progress: output::progress(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct DeviceOptions {
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: UVec2,
+    /// A device's index or part of its name, from `burnish devices`
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Turn on Vulkan validation; any warning or error fails the run
+    #[arg(long)]
+    validate: bool,
+}
+
+impl DeviceOptions {
+    pub fn gpu(&self) -> GpuOptions {
+        GpuOptions { device: self.device.clone(), validate: self.validate }
+    }
+
+    pub fn open(&self) -> Result<Renderer> {
+        let renderer = Renderer::new(&self.gpu())?;
+        if self.device.is_none() && renderer.device().kind == DeviceKind::Software {
+            eprintln!("note: no usable GPU, so drawing on the processor with {}", renderer.device().name);
+        }
+        Ok(renderer)
+    }
+
+    /// Opens the device while the scene loads.
+    pub fn open_with(&self, loader: &Loader) -> Result<(Renderer, Scene)> {
+        let (renderer, scene) = thread::scope(|scope| {
+            let opening = scope.spawn(|| self.open());
+            let scene = loader.load();
+            (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), scene)
+        });
+        output::clear_progress();
+        let scene = scene?;
+        output::warn(&scene.warnings);
+        Ok((renderer?, scene))
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or("expected a width and a height above 0, as in 1920x1080")
+}
+
+/// Parses one of an enum's names, which `--help` and the shell's completions then know.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantArray + Copy + Into<&'static str> + FromStr<Err: Debug> + Send + Sync,
+{
+    let names = T::VARIANTS.iter().map(|&variant| variant.into());
+    PossibleValuesParser::new(names.collect::<Vec<&str>>())
+        .map(|name| name.parse().expect("clap passes only the enum's own names"))
+}

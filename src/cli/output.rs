@@ -1,0 +1,33 @@
+//! What commands print beside their results: progress and warnings, on stderr.
+
+use burnish::scene::{Progress, printable};
+use std::{
+    io::{self, IsTerminal},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+/// Quick work shows no progress.
+const QUIET_FOR: Duration = Duration::from_millis(400);
+
+/// A line that rewrites itself, if there is a terminal to show it.
+pub fn progress() -> Option<Progress> {
+    let start = Instant::now();
+    io::stderr().is_terminal().then_some(Arc::new(move |task: &str, done: f32| {
+        if start.elapsed() > QUIET_FOR {
+            let task: String = printable(task).chars().take(70).collect();
+            eprint!("\x1b[K{task} {:.0}%\r", 100.0 * done);
+        }
+    }))
+}
+
+pub fn clear_progress() {
+    if io::stderr().is_terminal() {
+        eprint!("\x1b[K");
+    }
+}
+
+pub fn warn(warnings: &[String]) {
+    clear_progress();
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}

@@ -1,0 +1,121 @@
+//! What one frame is asked for, and the matrices that follow from it.
+
+use super::Channel;
+use crate::{
+    gpu::{Buffer, Recorder},
+    gpu_scene::GpuScene,
+    scene::{Bounds, Camera, Exposure, Projection},
+    shaders,
+};
+use anyhow::Result;
+use glam::{DAffine3, DMat3, Mat4, UVec2, Vec2, Vec4};
+use std::ops::Deref;
+
+/// The near plane, as a share of the distance at which things are being looked at. Reversed floating-point depth
+/// is as precise whatever this is, so it only has to be too near to notice.
+const NEAR_SHARE: f64 = 2e-5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Request {
+    pub camera: Camera,
+    pub size: UVec2,
+    pub sample: Sample,
+    pub channel: Option<Channel>,
+    pub output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    /// 8-bit sRGB codes.
+    Display,
+    /// Exposed radiance, or a channel's raw values, as 32-bit floats.
+    Linear,
+}
+
+/// Which of a picture's jittered frames this is.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sample {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Sample {
+    pub const ONLY: Self = Self { index: 0, count: 1 };
+
+    /// From the pixel's centre: a Hammersley set, moved so that its mean is that centre.
+    fn jitter(self) -> Vec2 {
+        let inverse = |index: u32| index.reverse_bits() as f32 / 2f32.powi(32);
+        let mean = (0..self.count).map(inverse).sum::<f32>() / self.count as f32;
+        Vec2::new(inverse(self.index) - mean, (self.index as f32 + 0.5) / self.count as f32 - 0.5)
+    }
+}
+
+pub struct View {
+    request: Request,
+    pub view_from_world: DAffine3,
+    pub parameters: shaders::View,
+    /// `parameters`, for shaders.
+    pub uniform: Buffer<shaders::View>,
+}
+
+impl Deref for View {
+    type Target = Request;
+
+    fn deref(&self) -> &Request {
+        &self.request
+    }
+}
+
+impl View {
+    pub fn new(rec: &mut Recorder, scene: &GpuScene, request: Request) -> Result<Self> {
+        let Camera { position, target, up, projection } = request.camera;
+        let rotation: DMat3 = glam::dcamera::rh::view::look_at_mat3(position, target, up);
+        let view_from_world = DAffine3::from_mat3(rotation) * DAffine3::from_translation(-position);
+        let (near, far) = depth_range(&request.camera, scene.bounds.transformed(&view_from_world));
+
+        let size = request.size.as_vec2();
+        let (perspective, half_height) = match projection {
+            Projection::Perspective { fov } => (true, (fov.to_radians() / 2.0).tan() as f32),
+            Projection::Orthographic { height } => (false, height as f32 / 2.0),
+        };
+        // Pixels run down the picture, as Vulkan's y does, and the view's y runs up.
+        let plane_from_clip = Vec2::new(half_height * size.x / size.y, -half_height);
+        let jitter = 2.0 * request.sample.jitter() / size;
+        let (depth, w) = match perspective {
+            true => (Vec4::new(0.0, 0.0, 0.0, near), Vec4::NEG_Z),
+            false => (Vec4::new(0.0, 0.0, 1.0, far) / (far - near), Vec4::W),
+        };
+        let (x, y) = (Vec4::X / plane_from_clip.x - jitter.x * w, Vec4::Y / plane_from_clip.y - jitter.y * w);
+
+        let exposure = match (request.channel, scene.settings.exposure) {
+            (None, Exposure::Stops(stops)) => stops.exp2(),
+            _ => 1.0,
+        };
+        let parameters = shaders::View {
+            clip_from_view: Mat4::from_cols(x, y, depth, w).transpose(),
+            world_from_view: Mat4::from_mat3(rotation.transpose().as_mat3()),
+            size,
+            plane_from_pixel_scale: 2.0 * plane_from_clip / size,
+            plane_from_pixel_offset: plane_from_clip * (jitter - 1.0),
+            perspective: perspective.into(),
+            near,
+            far,
+            exposure,
+            noise_offset: (request.sample.index as f32 * 0.618_034).fract(),
+            ..Default::default()
+        };
+        Ok(Self { request, view_from_world, parameters, uniform: rec.upload("view", &[parameters])? })
+    }
+}
+
+/// The distances of the near and far planes, for a scene within `bounds` in view space.
+fn depth_range(camera: &Camera, bounds: Bounds) -> (f32, f32) {
+    let focus = camera.position.distance(camera.target);
+    let radius = if bounds.radius() > 0.0 { bounds.radius() } else { focus };
+    let (nearest, farthest) = if bounds.is_empty() { (0.0, focus) } else { (-bounds.max.z, -bounds.min.z) };
+    let near = match camera.projection {
+        Projection::Perspective { .. } => (NEAR_SHARE * focus.min(radius)).max(0.5 * nearest),
+        Projection::Orthographic { .. } => (nearest - 0.1 * radius).max(0.0),
+    };
+    (near as f32, (farthest.max(near) + 0.1 * radius) as f32)
+}

@@ -1,0 +1,171 @@
+//! Materials and their textures on the device, and which shader features each needs.
+
+use super::same_objects;
+use crate::{
+    gpu::{Buffer, Format, Image, ImageSpec, Recorder, Shape, TextureSet},
+    scene::{MapKey, Material, Scene, Texture, TextureFormat, printable},
+    shaders::{self, GbufferVariant, Keys},
+};
+use anyhow::Result;
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use std::{collections::HashMap, sync::Arc};
+
+pub struct Materials {
+    pub sources: Vec<Material>,
+    pub buffer: Buffer<shaders::Material>,
+    pub variants: Vec<GbufferVariant>,
+    pub texture_sets: Vec<TextureSet>,
+    pub features: Features,
+    textures: Vec<Arc<Texture>>,
+    images: Vec<Image>,
+    /// Fills the slots of maps that a material lacks. It is never sampled.
+    blank: Image,
+}
+
+/// What any of a scene's materials has.
+#[derive(Clone, Copy, Default)]
+pub struct Features {
+    pub metal: bool,
+    pub anisotropy: bool,
+    pub coat: bool,
+    pub coat_anisotropy: bool,
+    pub extras: bool,
+}
+
+impl Materials {
+    pub fn new(rec: &mut Recorder) -> Result<Self> {
+        let spec = ImageSpec { shape: Shape::Texture, ..ImageSpec::target(Format::R8_UNORM, UVec2::ONE) };
+        Ok(Self {
+            sources: Vec::new(),
+            buffer: Buffer::new(rec.gpu(), "materials", 0)?,
+            variants: Vec::new(),
+            texture_sets: Vec::new(),
+            features: Features::default(),
+            textures: Vec::new(),
+            images: Vec::new(),
+            blank: Image::new(rec.gpu(), "blank", spec)?,
+        })
+    }
+
+    /// Whether nothing shows through any part of it.
+    pub fn is_opaque(&self, material: usize) -> bool {
+        !self.variants[material].cut_out
+    }
+
+    /// Returns whether anything changed.
+    pub fn update(&mut self, rec: &mut Recorder, scene: &Scene, warnings: &mut Vec<String>) -> Result<bool> {
+        let new_textures = !same_objects(&self.textures, &scene.textures);
+        if !new_textures && self.sources == scene.materials {
+            return Ok(false);
+        }
+        if new_textures {
+            self.images = scene.textures.iter().map(|texture| upload(rec, texture, warnings)).collect::<Result<_>>()?;
+            self.textures.clone_from(&scene.textures);
+        }
+        let mut shared = HashMap::new();
+        let mut texture_sets = Vec::new();
+        for material in &scene.materials {
+            let maps = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| (map.texture, map.clamp)));
+            if !shared.contains_key(&maps) {
+                let bound = maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
+                shared.insert(maps, rec.texture_set::<shaders::Gbuffer>(&bound)?);
+            }
+            texture_sets.push(shared[&maps].clone());
+        }
+        self.texture_sets = texture_sets;
+        self.buffer = rec.create_buffer("materials", &scene.materials.iter().map(record).collect::<Vec<_>>())?;
+        self.variants = scene.materials.iter().map(variant).collect();
+        let any = |has: fn(&Material) -> bool| scene.materials.iter().any(has);
+        self.features = Features {
+            metal: any(|material| material.metallic > 0.0),
+            anisotropy: self.variants.iter().any(|variant| variant.anisotropic),
+            coat: any(|material| material.coat > 0.0),
+            coat_anisotropy: any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0),
+            extras: self.variants.iter().any(|variant| variant.extras),
+        };
+        self.sources.clone_from(&scene.materials);
+        Ok(true)
+    }
+}
+
+impl From<&Material> for Keys {
+    fn from(material: &Material) -> Self {
+        macro_rules! copy {
+            ($($key:ident)*) => { Self { $($key: material.$key,)* ..Self::default() } };
+        }
+        copy!(base_color metallic specular_color roughness edge_tint anisotropy coat_color coat sheen_color
+            sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy)
+    }
+}
+
+fn record(material: &Material) -> shaders::Material {
+    let map = |key| material.maps.get(&key).copied().unwrap_or_default();
+    let angles = [material.anisotropy_angle, material.coat_anisotropy_angle].map(f32::to_radians);
+    shaders::Material {
+        keys: material.into(),
+        tangent_axis: material.tangent_axis.unwrap_or_default().normalize_or_zero(),
+        anisotropy_angle: angles[0],
+        coat_anisotropy_angle: angles[1],
+        turn: Vec2::from_angle(angles[0]),
+        coat_turn: Vec2::from_angle(angles[1]),
+        opacity: material.opacity,
+        alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
+        transmission: material.transmission,
+        ior: material.ior,
+        thickness: material.thickness,
+        attenuation_color: material.attenuation_color,
+        attenuation_distance: material.attenuation_distance,
+        normal_strength: map(MapKey::Normal).strength,
+        height_strength: map(MapKey::Height).strength,
+        // In a file v runs up the image, and on the device down.
+        map_placements: MapKey::ALL.map(map).map(|map| Vec4::new(map.scale.x, -map.scale.y, map.offset.x, 1.0 - map.offset.y)),
+    }
+}
+
+const _: () = assert!(MapKey::Opacity as u32 == shaders::MAP_OPACITY && MapKey::Height as u32 == shaders::MAP_HEIGHT);
+
+fn variant(material: &Material) -> GbufferVariant {
+    let is_tinted = material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
+    GbufferVariant {
+        maps: material.maps.keys().map(|&key| 1 << key as u32).sum(),
+        vertex_colors: material.vertex_colors,
+        anisotropic: material.anisotropy > 0.0 || (material.coat > 0.0 && material.coat_anisotropy > 0.0),
+        coat: material.coat > 0.0,
+        extras: (material.metallic > 0.0 && is_tinted)
+            || material.sheen_color != Vec3::ZERO
+            || material.emission_color != Vec3::ZERO
+            || material.subsurface > 0.0,
+        cut_out: material.alpha_cutoff.is_some(),
+        ..Default::default()
+    }
+}
+
+/// Leaves out the levels that are too large for the device.
+fn upload(rec: &mut Recorder, texture: &Texture, warnings: &mut Vec<String>) -> Result<Image> {
+    let format = match texture.format {
+        TextureFormat::R8 => Format::R8_UNORM,
+        TextureFormat::R16 => Format::R16_UNORM,
+        TextureFormat::Rgba8 => Format::R8G8B8A8_UNORM,
+        TextureFormat::Rgba8Srgb => Format::R8G8B8A8_SRGB,
+        TextureFormat::Rgba16 => Format::R16G16B16A16_UNORM,
+        TextureFormat::Rgba16Float => Format::R16G16B16A16_SFLOAT,
+    };
+    let name = printable(&texture.path.display().to_string());
+    let whole = ImageSpec::target(format, UVec2::new(texture.width, texture.height));
+    let limit = rec.gpu().max_image_size();
+    let skipped = (0..).take_while(|&level| whole.level_size(level).max_element() > limit).count();
+    let (size, levels) = (whole.level_size(skipped as u32), &texture.levels[skipped..]);
+    if skipped > 0 {
+        let Texture { width, height, .. } = texture;
+        warnings.push(format!(
+            "{name}: {width}x{height} is past this device's limit of {limit} a side; scaled down to {}x{}",
+            size.x, size.y
+        ));
+    }
+    let spec = ImageSpec { format, size, levels: levels.len() as u32, shape: Shape::Texture };
+    let mut image = Image::new(rec.gpu(), &name, spec)?;
+    for (level, bytes) in (0..).zip(levels) {
+        rec.write_image(&mut image, level, bytes)?;
+    }
+    Ok(image)
+}

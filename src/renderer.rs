@@ -1,0 +1,135 @@
+//! Scenes in, pictures out.
+
+use crate::{
+    Channel, DeviceInfo, GpuOptions, Picture,
+    frame::{self, Output, Request, Sample, View},
+    gpu::{Gpu, Image, Recorder},
+    gpu_scene::{Clustered, GpuScene},
+    scene::{Camera, Scene},
+};
+use anyhow::{Result, ensure};
+use glam::{UVec2, Vec4};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The samples in a picture with anti-aliasing, unless it says otherwise.
+pub(crate) const DEFAULT_SAMPLES: u32 = 8;
+
+/// What picture to take of a scene.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    /// Width and height in pixels.
+    pub size: UVec2,
+    /// How many jittered frames to average. Left out, 8, or 1 if the scene turns anti-aliasing off.
+    pub samples: Option<u32>,
+    /// Something to show in place of the lit picture.
+    pub channel: Option<Channel>,
+    /// Left out, the scene's own.
+    pub camera: Option<Camera>,
+    /// Asks for radiance before exposure and tone mapping, or a channel's raw values, in place of sRGB.
+    pub linear: bool,
+}
+
+impl Default for Shot {
+    fn default() -> Self {
+        Self { size: UVec2::new(1280, 720), samples: None, channel: None, camera: None, linear: false }
+    }
+}
+
+/// An open device. It keeps the last scene that it drew, and uploads only what differs in the next.
+pub struct Renderer {
+    pub(crate) rec: Recorder,
+    pub(crate) scene: GpuScene,
+    warnings: Vec<String>,
+}
+
+impl Renderer {
+    /// Opens a device. It needs no display.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        Self::with_gpu(Gpu::new(options)?)
+    }
+
+    pub(crate) fn with_gpu(gpu: Arc<Gpu>) -> Result<Self> {
+        let mut rec = Recorder::new(gpu)?;
+        Ok(Self { scene: GpuScene::new(&mut rec)?, rec, warnings: Vec::new() })
+    }
+
+    /// The device in use.
+    pub fn device(&self) -> &DeviceInfo {
+        self.rec.gpu().info()
+    }
+
+    /// What the device couldn't take as the scene had it, since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Draws a picture and waits for it. The same scene, shot and device give the same pixels.
+    pub fn render(&mut self, scene: &Scene, shot: &Shot) -> Result<Picture> {
+        let count = shot.samples.unwrap_or(if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 });
+        ensure!(count > 0, "a picture needs at least one sample");
+        if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
+            let mut scene = scene.clone();
+            scene.add_tangents(true);
+            self.update(&scene)?;
+        } else {
+            self.update(scene)?;
+        }
+
+        let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
+        let output = if shot.linear { Output::Linear } else { Output::Display };
+        let request = |index| Request { camera, size: shot.size, sample: Sample { index, count }, channel: shot.channel, output };
+        for index in 0..count - 1 {
+            self.draw(request(index))?;
+            self.rec.end_frame()?;
+        }
+        let (image, view) = self.draw(request(count - 1))?;
+        let picture = self.read(&image, &view)?;
+        self.rec.end_frame()?;
+        Ok(picture)
+    }
+
+    /// Closes the device. With validation on, this fails if any of its objects outlived it.
+    pub fn close(mut self) -> Result<()> {
+        self.rec.finish()?;
+        let complaints = self.rec.gpu().complaints();
+        drop(self);
+        complaints.check()
+    }
+
+    pub(crate) fn update(&mut self, scene: &Scene) -> Result<()> {
+        let warnings = self.scene.update(&mut self.rec, scene)?;
+        self.warnings.extend(warnings);
+        Ok(())
+    }
+
+    /// Records a frame of the scene as it was last updated.
+    pub(crate) fn draw(&mut self, request: Request) -> Result<(Image, View)> {
+        let view = View::new(&mut self.rec, &self.scene, request)?;
+        Ok((frame::draw(&mut self.rec, &self.scene, &view)?, view))
+    }
+
+    pub(crate) fn read(&mut self, image: &Image, view: &View) -> Result<Picture> {
+        let UVec2 { x: width, y: height } = view.size;
+        let wrong_size = "the image has the view's size";
+        if view.output == Output::Display {
+            let codes = bytemuck::cast_vec(self.rec.read_image::<[u8; 4]>(image)?);
+            return Ok(Picture::Srgb(image::RgbaImage::from_raw(width, height, codes).expect(wrong_size)));
+        }
+        let backdrop = frame::backdrop(&self.scene.settings);
+        let unexpose = glam::Vec3::splat(view.parameters.exposure.recip()).extend(1.0);
+        let behind = if view.channel.is_some() { Vec4::ZERO } else { backdrop * backdrop.w };
+        let mut pixels = self.rec.read_image::<[f32; 4]>(image)?;
+        pixels.iter_mut().for_each(|pixel| *pixel = (Vec4::from(*pixel) * unexpose + behind * (1.0 - pixel[3])).into());
+        Ok(Picture::Linear(image::Rgba32FImage::from_raw(width, height, bytemuck::cast_vec(pixels)).expect(wrong_size)))
+    }
+}
+
+pub(crate) fn aspect(size: UVec2) -> f64 {
+    f64::from(size.x) / f64::from(size.y)
+}
+
+/// The clusters that make a scene quicker to draw over many frames.
+pub(crate) fn build_clusters(scene: &Scene) -> Vec<Clustered> {
+    scene.meshes.par_iter().map(|mesh| Clustered::build(mesh, !scene.textures.is_empty())).collect()
+}
