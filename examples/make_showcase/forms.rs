@@ -80,7 +80,7 @@ pub fn bowl() -> Mesh {
 pub fn knot() -> Mesh {
     let trefoil = |turns: f64| {
         let t = TAU * turns;
-        let (x, y) = (t.sin() + 2.0 * (2.0 * t).sin(), t.cos() - 2.0 * (2.0 * t).cos());
+        let (x, y) = (t.sin() + 2.0 * (2.0 * t).sin(), 2.0 * (2.0 * t).cos() - t.cos());
         0.145 * DVec3::new(x, y, -1.05 * (3.0 * t).sin())
     };
     tube(150, 18, 0.092, trefoil).grounded()
