@@ -2,6 +2,7 @@
 //!
 //! [`Loader`] makes a [`Scene`] from OBJ models, TOML scene files, environments and `--set` overrides.
 
+mod assign;
 mod bounds;
 pub mod builtin;
 mod camera;

@@ -1,7 +1,5 @@
 //! The sRGB curve and the colour of a black body.
 
-use std::sync::LazyLock;
-
 use glam::{DVec3, Vec3, dvec3};
 
 /// IEC 61966-2-1.
@@ -15,13 +13,14 @@ pub fn srgb_from_linear(linear: f32) -> f32 {
 
 /// The colour of a black body in linear Rec. 709, at a luminance of 1. Below about 1,900 K it is clipped to the gamut.
 pub fn blackbody(kelvin: f32) -> Vec3 {
-    const SECOND_RADIATION_CONSTANT_NM_K: f64 = 1.438_777e7;
-    static OBSERVER: LazyLock<Vec<(f64, DVec3)>> =
-        LazyLock::new(|| (380..=780).step_by(5).map(f64::from).map(|nm| (nm, observer(nm))).collect());
-
-    let kelvin = f64::from(kelvin.max(500.0)).min(1e6);
-    let planck = |nm: f64| nm.powi(-5) / (SECOND_RADIATION_CONSTANT_NM_K / (nm * kelvin)).exp_m1();
-    let xyz: DVec3 = OBSERVER.iter().map(|&(nm, response)| response * planck(nm)).sum();
+    // The Planckian locus in CIE 1960 coordinates, by Krystek (1985). It is fitted up to 15,000 K and levels off after.
+    let t = f64::from(kelvin.max(1000.0)).min(1e6);
+    let quadratic = |a: f64, b: f64, c: f64| a + t * (b + t * c);
+    let u =
+        quadratic(0.860_117_757, 1.541_182_54e-4, 1.286_412_12e-7) / quadratic(1.0, 8.424_202_35e-4, 7.081_451_63e-7);
+    let v =
+        quadratic(0.317_398_726, 4.228_062_45e-5, 4.204_816_91e-8) / quadratic(1.0, -2.897_418_16e-5, 1.614_560_53e-7);
+    let xyz = dvec3(3.0 * u, 2.0 * v, 4.0 - u - 10.0 * v);
     let rgb = dvec3(
         xyz.dot(dvec3(3.240_970, -1.537_383, -0.498_611)),
         xyz.dot(dvec3(-0.969_244, 1.875_968, 0.041_555)),
@@ -29,17 +28,4 @@ pub fn blackbody(kelvin: f32) -> Vec3 {
     )
     .max(DVec3::ZERO);
     (rgb / rgb.dot(dvec3(0.2126, 0.7152, 0.0722))).as_vec3()
-}
-
-/// The CIE 1931 colour matching functions, by the multi-lobe fit of Wyman, Sloan and Shirley (2013).
-fn observer(nm: f64) -> DVec3 {
-    let lobe = |peak: f64, below: f64, above: f64| {
-        let t = (nm - peak) * if nm < peak { below } else { above };
-        (-0.5 * t * t).exp()
-    };
-    dvec3(
-        0.362 * lobe(442.0, 0.0624, 0.0374) + 1.056 * lobe(599.8, 0.0264, 0.0323) - 0.065 * lobe(501.1, 0.0490, 0.0382),
-        0.821 * lobe(568.8, 0.0213, 0.0247) + 0.286 * lobe(530.9, 0.0613, 0.0322),
-        1.217 * lobe(437.0, 0.0845, 0.0278) + 0.681 * lobe(459.0, 0.0385, 0.0725),
-    )
 }

@@ -3,19 +3,18 @@
 use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{
-    Info, Instance, Material, Scene, builtin,
-    file::{self, Description, Document, Placement},
+    Info, Scene, assign, builtin,
+    file::{self, Description, Document},
     files, images, info,
-    messages::{Warnings, printable, printable_error, suggestion},
+    messages::{Warnings, printable, printable_error},
     model::Model,
-    obj, presets,
-    recipe::{self, Recipe},
+    obj, recipe,
 };
 
 /// Which of a model's own axes points up.
@@ -95,26 +94,9 @@ impl Loader {
         );
         let (mut models, sky) = (models.into_iter().collect::<Result<Vec<_>>>()?, sky?);
 
-        let mut assigner = Assigner {
-            description: &description,
-            recipes: Vec::new(),
-            by_name: FxHashMap::default(),
-            warnings: Warnings::default(),
-        };
-        models.iter_mut().for_each(|model| assigner.warnings.append(std::mem::take(&mut model.warnings)));
-        let mut assigned = FxHashMap::<_, Vec<usize>>::default();
-        let mut instances = Vec::new();
-        for (placement, &mesh) in description.placements.iter().zip(&model_of_placement) {
-            let key = (mesh, placement.material.map(|(name, _)| name));
-            let materials = match assigned.get(&key) {
-                Some(materials) => materials.clone(),
-                None => {
-                    assigned.entry(key).insert_entry(assigner.materials_of(&models[mesh], placement)?).get().clone()
-                }
-            };
-            instances.push(Instance { mesh, world_from_model: placement.world_from_model, materials });
-        }
-        let (recipes, mut warnings) = assigner.finish();
+        let mut warnings = Warnings::default();
+        models.iter_mut().for_each(|model| warnings.append(std::mem::take(&mut model.warnings)));
+        let (instances, recipes) = assign::instances(&description, &models, &model_of_placement, &mut warnings)?;
         let (materials, textures) =
             recipe::read_maps(&recipes, with_texels, &|share| self.report("textures", share), &mut warnings);
 
@@ -140,79 +122,5 @@ impl Loader {
         if let Some(progress) = &self.progress {
             progress(what, share);
         }
-    }
-}
-
-/// Decides the material of each part of each model, and numbers the different ones.
-struct Assigner<'a> {
-    description: &'a Description<'a>,
-    recipes: Vec<Recipe>,
-    by_name: FxHashMap<String, Vec<usize>>,
-    warnings: Warnings,
-}
-
-impl Assigner<'_> {
-    fn materials_of(&mut self, model: &Model, placement: &Placement) -> Result<Vec<usize>> {
-        let Some((name, origin)) = placement.material else {
-            return Ok((0..model.parts.len()).map(|part| self.own_material(model, part)).collect());
-        };
-        let edit = self.description.materials.get(name);
-        let in_library = model.definitions.iter().find(|definition| definition.name == name);
-        let recipe = match (edit, in_library, presets::preset(name)) {
-            // So `--material gold --set materials.gold.roughness=0.4` changes the preset.
-            (_, _, Some(preset)) if edit.is_none_or(|edit| edit.from_command_line) => preset.into(),
-            (_, Some(definition), _) => definition.recipe(&model.path, &mut self.warnings),
-            (Some(_), ..) => Recipe::default(),
-            (None, ..) => {
-                let mut known = Vec::from_iter(self.description.materials.keys().copied());
-                presets::names().for_each(|preset| known.push(preset));
-                return Err(
-                    origin.error(format!("there is no material or preset `{name}`; {}", suggestion(name, known)))
-                );
-            }
-        };
-        if model.parts.is_empty() {
-            return Ok(Vec::new());
-        }
-        Ok(vec![self.number(name, recipe); model.parts.len()])
-    }
-
-    fn own_material(&mut self, model: &Model, index: usize) -> usize {
-        let (part, has_colors) = (&model.parts[index], model.geometry.parts[index].has_colors);
-        let mut recipe = match part.definition {
-            Some(definition) => model.definitions[definition].recipe(&model.path, &mut self.warnings),
-            None if has_colors => Material { base_color: Vec3::ONE, ..Material::default() }.into(),
-            None => Recipe::default(),
-        };
-        recipe.material.vertex_colors = has_colors;
-        if let (Some(message), None) = (&part.if_undefined, self.description.materials.get(part.material.as_str())) {
-            self.warnings.add("undefined material", message.clone());
-        }
-        self.number(&part.material, recipe)
-    }
-
-    /// Applies the scene's table of that name, if there is one.
-    fn number(&mut self, name: &str, mut recipe: Recipe) -> usize {
-        if let Some(edit) = self.description.materials.get(name) {
-            edit.apply(&mut recipe);
-        }
-        recipe.material.name = name.to_owned();
-        let namesakes = self.by_name.entry(name.to_owned()).or_default();
-        namesakes.iter().copied().find(|&index| self.recipes[index] == recipe).unwrap_or_else(|| {
-            namesakes.push(self.recipes.len());
-            self.recipes.push(recipe);
-            self.recipes.len() - 1
-        })
-    }
-
-    fn finish(mut self) -> (Vec<Recipe>, Warnings) {
-        for (name, edit) in &self.description.materials {
-            if edit.from_command_line && !self.by_name.contains_key(*name) {
-                let advice = suggestion(name, self.recipes.iter().map(|recipe| recipe.material.name.as_str()));
-                self.warnings
-                    .add("unused", format!("--set changes nothing: no model uses the material `{name}`; {advice}"));
-            }
-        }
-        (self.recipes, self.warnings)
     }
 }

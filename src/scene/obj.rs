@@ -5,6 +5,7 @@
 
 mod blocks;
 mod faces;
+mod large_faces;
 mod normals;
 mod parse;
 mod problems;

@@ -38,7 +38,10 @@ pub fn split_keyword(statement: &[u8]) -> (&[u8], &[u8]) {
 
 /// The words before any comment.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text[..memchr::memchr(b'#', text).unwrap_or(text.len())].split(is_blank).filter(|word| !word.is_empty())
+    // Microsoft's C library prints infinity as `1.#INF`, which must not pass for a 1 and a comment.
+    let comment =
+        memchr::memchr_iter(b'#', text).find(|&at| !text[..at].ends_with(b"1.") && !text[..at].ends_with(b"1,"));
+    text[..comment.unwrap_or(text.len())].split(is_blank).filter(|word| !word.is_empty())
 }
 
 /// A name without the comment that may follow it. A name can hold a `#` too, so try it whole first.

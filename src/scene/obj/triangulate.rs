@@ -3,7 +3,13 @@
 use earcut::Earcut;
 use glam::{DVec2, DVec3};
 
-use super::{Corner, POSITION};
+use super::{
+    Corner, POSITION,
+    large_faces::{is_tangled, sweep},
+};
+
+/// Ear clipping is exact and quick on small faces, but quadratic: 3 s for a comb of 100,000 corners.
+const MOST_CORNERS_FOR_EARS: usize = 1000;
 
 /// Holds memory from one face to the next.
 #[derive(Default)]
@@ -42,10 +48,15 @@ impl Triangulator {
 
         let (outline, count) = (&self.outline, corners.len());
         let turn = |a: usize, b: usize, c: usize| (outline[b] - outline[a]).perp_dot(outline[c] - outline[b]);
-        if (0..count).all(|i| turn(i, (i + 1) % count, (i + 2) % count) > 0.0) || normal == DVec3::ZERO {
+        let is_convex = (0..count).all(|i| turn(i, (i + 1) % count, (i + 2) % count) > 0.0);
+        let is_large = count > MOST_CORNERS_FOR_EARS;
+        if is_convex || normal == DVec3::ZERO || (is_large && is_tangled(outline)) {
             return triangles.extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
         }
-        self.earcut.earcut(outline.iter().map(DVec2::to_array), &[], &mut self.indices);
+        match is_large.then(|| sweep(outline)).flatten() {
+            Some(indices) => self.indices = indices,
+            None => self.earcut.earcut(outline.iter().map(DVec2::to_array), &[], &mut self.indices),
+        }
         for triangle in self.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| index as usize);
             triangles.push(if turn(a, b, c) < 0.0 { [a, c, b] } else { [a, b, c] }.map(|index| corners[index]));

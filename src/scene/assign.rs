@@ -1,0 +1,109 @@
+//! Decides the material of each part of each placed model, and numbers the different ones.
+
+use std::collections::hash_map::Entry;
+
+use anyhow::Result;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Instance, Material,
+    file::{Description, Placement},
+    messages::{Warnings, suggestion},
+    model::Model,
+    presets,
+    recipe::Recipe,
+};
+
+/// An instance for each placement, and the materials that they index.
+pub fn instances(
+    description: &Description,
+    models: &[Model],
+    model_of_placement: &[usize],
+    warnings: &mut Warnings,
+) -> Result<(Vec<Instance>, Vec<Recipe>)> {
+    let mut assigner = Assigner { description, recipes: Vec::new(), by_name: FxHashMap::default(), warnings };
+    let mut assigned = FxHashMap::<_, Vec<usize>>::default();
+    let mut instances = Vec::new();
+    for (placement, &mesh) in description.placements.iter().zip(model_of_placement) {
+        let materials = match assigned.entry((mesh, placement.material.map(|(name, _)| name))) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(assigner.materials_of(&models[mesh], placement)?).clone(),
+        };
+        instances.push(Instance { mesh, world_from_model: placement.world_from_model, materials });
+    }
+    Ok((instances, assigner.finish()))
+}
+
+struct Assigner<'a> {
+    description: &'a Description<'a>,
+    recipes: Vec<Recipe>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    warnings: &'a mut Warnings,
+}
+
+impl Assigner<'_> {
+    fn materials_of(&mut self, model: &Model, placement: &Placement) -> Result<Vec<usize>> {
+        let Some((name, origin)) = placement.material else {
+            return Ok((0..model.parts.len()).map(|part| self.own_material(model, part)).collect());
+        };
+        let edit = self.description.materials.get(name);
+        let in_library = model.definitions.iter().find(|definition| definition.name == name);
+        let recipe = match (edit, in_library, presets::preset(name)) {
+            // So `--material gold --set materials.gold.roughness=0.4` changes the preset.
+            (_, _, Some(preset)) if edit.is_none_or(|edit| edit.from_command_line) => preset.into(),
+            (_, Some(definition), _) => definition.recipe(&model.path, self.warnings),
+            (Some(_), ..) => Recipe::default(),
+            (None, ..) => {
+                let mut known = Vec::from_iter(self.description.materials.keys().copied());
+                presets::names().for_each(|preset| known.push(preset));
+                return Err(
+                    origin.error(format!("there is no material or preset `{name}`; {}", suggestion(name, known)))
+                );
+            }
+        };
+        if model.parts.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(vec![self.number(name, recipe); model.parts.len()])
+    }
+
+    fn own_material(&mut self, model: &Model, index: usize) -> usize {
+        let (part, has_colors) = (&model.parts[index], model.geometry.parts[index].has_colors);
+        let mut recipe = match part.definition {
+            Some(definition) => model.definitions[definition].recipe(&model.path, self.warnings),
+            None if has_colors => Material { base_color: Vec3::ONE, ..Material::default() }.into(),
+            None => Recipe::default(),
+        };
+        recipe.material.vertex_colors = has_colors;
+        if let (Some(message), None) = (&part.if_undefined, self.description.materials.get(part.material.as_str())) {
+            self.warnings.add("undefined material", message.clone());
+        }
+        self.number(&part.material, recipe)
+    }
+
+    /// Applies the scene's table of that name, if there is one.
+    fn number(&mut self, name: &str, mut recipe: Recipe) -> usize {
+        if let Some(edit) = self.description.materials.get(name) {
+            edit.apply(&mut recipe);
+        }
+        recipe.material.name = name.to_owned();
+        let namesakes = self.by_name.entry(name.to_owned()).or_default();
+        namesakes.iter().copied().find(|&index| self.recipes[index] == recipe).unwrap_or_else(|| {
+            namesakes.push(self.recipes.len());
+            self.recipes.push(recipe);
+            self.recipes.len() - 1
+        })
+    }
+
+    fn finish(self) -> Vec<Recipe> {
+        for (name, edit) in &self.description.materials {
+            if edit.from_command_line && !self.by_name.contains_key(*name) {
+                let advice = suggestion(name, self.recipes.iter().map(|recipe| recipe.material.name.as_str()));
+                self.warnings
+                    .add("unused", format!("--set changes nothing: no model uses the material `{name}`; {advice}"));
+            }
+        }
+        self.recipes
+    }
+}

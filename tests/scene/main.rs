@@ -1,0 +1,12 @@
+//! The scene layer, through the library's API, on files that the tests write.
+
+mod camera;
+mod finding_files;
+mod geometry;
+mod materials;
+mod properties;
+mod scene_files;
+mod support;
+mod tangents;
+mod text;
+mod textures;
