@@ -51,10 +51,9 @@ fn generate() -> Result<()> {
         let mut stages = Vec::new();
         for path in paths {
             let file_name = path.file_name().context("a shader has no name")?.to_string_lossy().into_owned();
-            let with_names = compile::compile(&path, false)?;
-            let optimized: Vec<u8> = compile::compile(&path, true)?.iter().flat_map(|w| w.to_le_bytes()).collect();
-            fs::write(out.join(format!("{file_name}.spv")), optimized)?;
-            stages.push((file_name, with_names));
+            let spirv = compile::compile(&path)?;
+            fs::write(out.join(format!("{file_name}.spv")), Vec::from_iter(spirv.iter().flat_map(|w| w.to_le_bytes())))?;
+            stages.push((file_name, spirv));
         }
         generated.add_program(&name, &stages).with_context(|| format!("shaders/{name}"))?;
     }

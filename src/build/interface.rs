@@ -9,7 +9,7 @@ use heck::ToUpperCamelCase;
 use spirq::{
     ReflectConfig,
     constant::ConstantValue,
-    spirv::{ExecutionMode, ExecutionModel},
+    spirv::{ExecutionMode, ExecutionModel, Op},
     ty::{AccessType, DescriptorType, Type},
     var::Variable,
 };
@@ -50,7 +50,7 @@ impl Generator {
         }
     }
 
-    /// `stages` holds each file's name and its SPIR-V with the names left in.
+    /// `stages` holds each file's name and its SPIR-V.
     pub fn add_program(&mut self, name: &str, stages: &[(String, Vec<u32>)]) -> Result<()> {
         let program = name.to_upper_camel_case();
         let mut declared = Declarations::default();
@@ -113,7 +113,7 @@ impl Generator {
 
     /// Adds what one stage declares, and returns the stage's kind.
     fn reflect(&mut self, program: &str, spirv: &[u32], declared: &mut Declarations) -> Result<&'static str> {
-        let entry = ReflectConfig::new().spv(spirv).ref_all_rscs(true).reflect()?.pop().context("no main")?;
+        let entry = ReflectConfig::new().spv(without_constant_expressions(spirv)).ref_all_rscs(true).reflect()?.pop().context("no main")?;
         for mode in entry.exec_modes.iter().filter(|mode| mode.exec_mode == ExecutionMode::LocalSize) {
             for operand in &mode.operands {
                 let ConstantValue::U32(size) = operand.value else { bail!("the group size must be a number") };
@@ -180,4 +180,18 @@ impl Generator {
         let field = Field { name: name.context("a binding has no name")?, rust_type: format!("{borrow} {resource}") };
         Ok((field, kind.into()))
     }
+}
+
+/// spirq can't evaluate expressions of boolean constants, and an interface has no need of any.
+fn without_constant_expressions(spirv: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = spirv.split_at(5);
+    let mut kept = header.to_vec();
+    while let Some(&first) = rest.first() {
+        let instruction;
+        (instruction, rest) = rest.split_at((first >> 16) as usize);
+        if first & 0xffff != Op::SpecConstantOp as u32 {
+            kept.extend(instruction);
+        }
+    }
+    kept
 }
