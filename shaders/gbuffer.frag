@@ -14,17 +14,19 @@ layout(location = 1) in vec2 mesh_uv;
 layout(location = 2) in vec4 view_tangent;
 layout(location = 3) in vec3 vertex_color;
 
-layout(location = 0) out uvec4 core;
-layout(location = 1) out uvec2 coat;
-layout(location = 2) out uvec4 extras;
-layout(location = 3) out uvec2 identity;
+// The core, then the planes that the scene has. A material's index for a plane that it doesn't write is 0.
+layout(constant_id = 5) const uint PLANE_COUNT = 1u;
+layout(constant_id = 6) const uint COAT_PLANE = 0u;
+layout(constant_id = 7) const uint EXTRAS_PLANE = 0u;
+layout(constant_id = 8) const uint IDENTITY_PLANE = 0u;
+layout(location = 0) out uvec4 planes[PLANE_COUNT];
 
 // Macros, because an array of samplers may only be indexed by a constant.
-#define MAP_UV(map) (mesh_uv * materials[material].map_placements[map].xy + materials[material].map_placements[map].zw)
+#define MAP_UV(map) (mesh_uv * MATERIAL.map_placements[map].xy + MATERIAL.map_placements[map].zw)
 #define TEXEL(map) (HAS_MAP(map) ? texture(maps[map], MAP_UV(map)) : vec4(1.0))
 
 Keys mapped_keys() {
-    Keys keys = materials[material].keys;
+    Keys keys = MATERIAL.keys;
     if (VERTEX_COLORS) keys.base_color *= vertex_color;
     keys.base_color *= TEXEL(MAP_BASE_COLOR).rgb;
     keys.metallic *= TEXEL(MAP_METALLIC).r;
@@ -50,20 +52,20 @@ vec2 height_slope() {
     vec2 du = vec2(reach.x, 0.0), dv = vec2(0.0, reach.y);
     vec2 rise = vec2(texture(maps[MAP_HEIGHT], uv + du).r - texture(maps[MAP_HEIGHT], uv - du).r,
                      texture(maps[MAP_HEIGHT], uv + dv).r - texture(maps[MAP_HEIGHT], uv - dv).r);
-    return HEIGHT_RANGE * rise / (2.0 * reach) * sign(materials[material].map_placements[MAP_HEIGHT].xy);
+    return HEIGHT_RANGE * rise / (2.0 * reach) * sign(MATERIAL.map_placements[MAP_HEIGHT].xy);
 }
 
 // As MikkTSpace asks, this uses the interpolated vectors without making them perpendicular again.
 vec3 mapped_normal(vec3 normal) {
-    if (!HAS_MAP(MAP_NORMAL) && !HAS_MAP(MAP_HEIGHT)) return normal;
+    if (!BUMPY) return normal;
     vec3 local = vec3(0.0, 0.0, 1.0);
     if (HAS_MAP(MAP_NORMAL)) {
         local = 2.0 * TEXEL(MAP_NORMAL).xyz - 1.0;
         // Images run downwards, so an upright one has a negative scale in v.
-        vec2 mirror = sign(materials[material].map_placements[MAP_NORMAL].xy) * vec2(1.0, -1.0);
-        local = vec3(local.xy * mirror * materials[material].normal_strength, max(local.z, 1e-3));
+        vec2 mirror = sign(MATERIAL.map_placements[MAP_NORMAL].xy) * vec2(1.0, -1.0);
+        local = vec3(local.xy * mirror * MATERIAL.normal_strength, max(local.z, 1e-3));
     }
-    if (HAS_MAP(MAP_HEIGHT)) local.xy -= local.z * materials[material].height_strength * height_slope();
+    if (HAS_MAP(MAP_HEIGHT)) local.xy -= local.z * MATERIAL.height_strength * height_slope();
     // w is 0 where the mesh has no texture coordinates.
     vec3 tangent = abs(sign(view_tangent.w)) * view_tangent.xyz * inversesqrt(max(dot(view_tangent.xyz, view_tangent.xyz), TINY));
     return normalize(mat3(tangent, sign(view_tangent.w) * cross(normal, tangent), normal) * local);
@@ -85,30 +87,28 @@ vec3 unturned_tangent(vec3 normal) {
 }
 
 void main() {
-    // Everything is sampled before the discard, after which neighbours' derivatives are undefined.
-    float opacity = materials[material].opacity * TEXEL(MAP_OPACITY).r;
-    if (!DEPTH_ONLY) {
-        Surface surface;
-        surface.keys = mapped_keys();
-        vec3 normal = view_normal * inversesqrt(max(dot(view_normal, view_normal), TINY));
-        surface.normal = mapped_normal(normal);
-        if (TWO_SIDED && is_seen_from_behind(normal)) surface.normal = -surface.normal;
+    Surface surface;
+    surface.keys = mapped_keys();
+    vec3 normal = view_normal * inversesqrt(max(dot(view_normal, view_normal), TINY));
+    surface.normal = mapped_normal(normal);
+    if (TWO_SIDED && is_seen_from_behind(normal)) surface.normal = -surface.normal;
 
-        vec2 angles = vec2(materials[material].anisotropy_angle * TEXEL(MAP_ANISOTROPY_ANGLE).r,
-                           materials[material].coat_anisotropy_angle * TEXEL(MAP_COAT_ANISOTROPY_ANGLE).r);
-        if (ANISOTROPIC) {
-            vec3 tangent = unturned_tangent(surface.normal);
-            mat2x3 axes = mat2x3(tangent, cross(surface.normal, tangent));
-            surface.tangent = axes
-                * (HAS_MAP(MAP_ANISOTROPY_ANGLE) ? vec2(cos(angles.x), sin(angles.x)) : materials[material].turn);
-            surface.coat_tangent = axes
-                * (HAS_MAP(MAP_COAT_ANISOTROPY_ANGLE) ? vec2(cos(angles.y), sin(angles.y)) : materials[material].coat_turn);
-        }
-
-        core = pack_core(surface, ANISOTROPIC, (COAT ? HAS_COAT : 0u) | (EXTRAS ? HAS_EXTRAS : 0u));
-        if (COAT) coat = pack_coat(surface, ANISOTROPIC);
-        if (EXTRAS) extras = pack_extras(surface.keys);
-        if (IDENTITY) identity = pack_identity(Identity(angles, material, opacity));
+    vec2 angles = vec2(MATERIAL.anisotropy_angle * TEXEL(MAP_ANISOTROPY_ANGLE).r,
+                       MATERIAL.coat_anisotropy_angle * TEXEL(MAP_COAT_ANISOTROPY_ANGLE).r);
+    if (ANISOTROPIC) {
+        vec3 tangent = unturned_tangent(surface.normal);
+        mat2x3 axes = mat2x3(tangent, cross(surface.normal, tangent));
+        surface.tangent = axes * (HAS_MAP(MAP_ANISOTROPY_ANGLE) ? turn_by(angles.x) : MATERIAL.turn);
+        surface.coat_tangent = axes * (HAS_MAP(MAP_COAT_ANISOTROPY_ANGLE) ? turn_by(angles.y) : MATERIAL.coat_turn);
     }
-    if (CUT_OUT && opacity < materials[material].alpha_cutoff) discard;
+
+    // Everything is sampled before this, after which neighbours' derivatives are undefined.
+    float opacity = MATERIAL.opacity * TEXEL(MAP_OPACITY).r;
+    if (CUT_OUT && opacity < MATERIAL.alpha_cutoff) discard;
+
+    uint flags = (COAT_PLANE > 0u ? HAS_COAT : 0u) | (EXTRAS_PLANE > 0u ? HAS_EXTRAS : 0u);
+    planes[0] = pack_core(surface, ANISOTROPIC, flags);
+    if (COAT_PLANE > 0u) planes[COAT_PLANE] = pack_coat(surface, ANISOTROPIC).xyxy;
+    if (EXTRAS_PLANE > 0u) planes[EXTRAS_PLANE] = pack_extras(surface.keys);
+    if (IDENTITY_PLANE > 0u) planes[IDENTITY_PLANE] = pack_identity(Identity(angles, material, opacity)).xyxy;
 }

@@ -1,5 +1,5 @@
 #version 460
-// Places a mesh's vertices, for the G-buffer and for shadow maps.
+// Places a mesh's vertices.
 
 #include "lib/gbuffer_variant.glsl"
 
@@ -23,14 +23,12 @@ layout(location = 2) out vec4 view_tangent;
 layout(location = 3) out vec3 vertex_color;
 
 void main() {
-    gl_Position = clip_from_view * vec4(vec4(position, 1.0) * mat3x4(view_x, view_y, view_z), 1.0);
+    gl_Position = view.clip_from_view * vec4(vec4(position, 1.0) * mat3x4(view_x, view_y, view_z), 1.0);
     if (MAPS != 0u) mesh_uv = uv;
-    if (DEPTH_ONLY) return;
-
     view_normal = normal * mat3(normal_x.xyz, normal_y.xyz, normal_z.xyz);
     if (VERTEX_COLORS) vertex_color = linear_from_srgb(color.rgb);
     if (NEEDS_TANGENT) {
-        vec3 around_axis = cross(materials[material].tangent_axis, position + vec3(normal_x.w, normal_y.w, normal_z.w));
+        vec3 around_axis = cross(MATERIAL.tangent_axis, position + vec3(normal_x.w, normal_y.w, normal_z.w));
         vec3 along = tangent.w != 0.0 ? tangent.xyz : around_axis;
         mat3 rows = mat3(view_x.xyz, view_y.xyz, view_z.xyz);
         view_tangent = vec4(along * rows, dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0 ? -tangent.w : tangent.w);

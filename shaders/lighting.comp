@@ -23,6 +23,8 @@ layout(constant_id = 7) const bool LATER_BATCH = false;
 layout(constant_id = 8) const bool TO_DISPLAY = false;
 layout(constant_id = 9) const uint CURVE = 0u;
 
+const bool ALL_PLAIN = !ANY_METAL && !ANY_ANISOTROPY && !ANY_COAT && !ANY_EXTRAS;
+
 layout(binding = 5, std430) readonly buffer Lights { Light lights[]; };
 layout(binding = 6, std430) readonly buffer Tiles { uvec2 tiles[]; };
 layout(binding = 7, std430) readonly buffer Lists { uint light_lists[]; };
@@ -71,7 +73,7 @@ vec3 light_pixel(ivec2 pixel, float pixel_depth) {
     bool has_coat = ANY_COAT && (packed.w & HAS_COAT) != 0u, has_extras = ANY_EXTRAS && (packed.w & HAS_EXTRAS) != 0u;
     bool is_metal = ANY_METAL && surface.keys.metallic > 0.0;
     bool is_anisotropic = ANY_ANISOTROPY && surface.keys.anisotropy > 0.0;
-    if (!((ANY_COAT || ANY_EXTRAS || ANY_METAL || ANY_ANISOTROPY) && subgroupAny(has_coat || has_extras || is_metal || is_anisotropic))) {
+    if (ALL_PLAIN || !subgroupAny(has_coat || has_extras || is_metal || is_anisotropic)) {
         return shade(surface, position, towards_eye, Lobes(false, false, false, false, false));
     }
 

@@ -1,52 +1,116 @@
-//! Timing frames, pass by pass.
+//! Timing frames, pass by pass. `docs/performance.md` explains what each figure means.
+
+mod compare;
+mod hall;
+mod lights;
+mod report;
+mod suite;
+
+pub use compare::{Change, Comparison, compare};
+pub use lights::scatter_lights;
+pub use report::{FrameTimes, PassTimes, Record, Report, SCHEMA, Spread, SuiteResult};
+pub use suite::{SUITE_SIZE, SUITE_VERSION, SuiteScene, thumbnail};
 
 use crate::{
     Picture, Renderer,
     frame::{Output, Request, Sample},
+    gpu::IN_FLIGHT,
     renderer::{aspect, build_clusters},
-    scene::Scene,
+    scene::{Progress, Scene},
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::UVec2;
-use serde::Serialize;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-#[derive(Serialize)]
-pub struct Report {
-    pub frame_ms: f64,
-    pub cpu_ms: f64,
-    pub passes: Vec<(&'static str, f64)>,
+/// How to time a scene.
+#[derive(Clone)]
+pub struct Timing {
+    /// Of the picture.
+    pub size: UVec2,
+    /// Frames drawn and thrown away first, while pipelines compile and clocks rise.
+    pub warmup: u32,
+    /// Frames timed.
+    pub frames: u32,
+    /// Told how far each run has come.
+    pub progress: Option<Progress>,
 }
 
-pub fn run(renderer: &mut Renderer, scene: &Scene, size: UVec2, warmup: u32, frames: u32) -> Result<(Report, Picture)> {
-    renderer.update(scene)?;
-    renderer.scene.geometry.set_clusters(&mut renderer.rec, build_clusters(scene))?;
+/// Draws `scene` as the viewer does while its camera moves, with frames in flight and nothing kept from one frame
+/// to the next. `animate` is given a time that reaches 1 at the last frame, whose picture is returned.
+pub fn time_scene(
+    renderer: &mut Renderer,
+    name: &str,
+    mut scene: Scene,
+    timing: &Timing,
+    animate: impl Fn(&mut Scene, f32),
+) -> Result<(Report, Picture)> {
+    let Timing { size, warmup, frames, .. } = *timing;
+    ensure!(frames > 0, "there must be at least one timed frame");
+    let start = Instant::now();
+    renderer.update(&scene)?;
+    renderer.scene.geometry.set_clusters(&mut renderer.rec, build_clusters(&scene))?;
     renderer.rec.finish_uploads()?;
+    let prepare_ms = milliseconds(start.elapsed());
+    // Framing looks at many vertices, and is no part of a frame.
+    scene.camera = scene.camera(aspect(size)).into();
+
+    let pipeline_time = renderer.rec.gpu().pipeline_time();
     renderer.rec.timing = true;
-    let request = Request { camera: scene.camera(aspect(size)), size, sample: Sample::ONLY, channel: None, output: Output::Display };
-    let (mut walls, mut cpus, mut last) = (Vec::new(), Vec::new(), None);
-    for _ in 0..warmup + frames {
-        let start = Instant::now();
-        renderer.update(scene)?;
-        last = Some(renderer.draw(request)?);
-        cpus.push(start.elapsed().as_secs_f64() * 1e3);
-        renderer.rec.end_frame()?;
-        renderer.rec.wait_until(0)?;
-        walls.push(start.elapsed().as_secs_f64() * 1e3);
-    }
-    let median = |values: &mut [f64]| {
-        values.sort_by(f64::total_cmp);
-        values[values.len() / 2]
-    };
-    let mut passes: Vec<(&str, Vec<f64>)> = Vec::new();
-    for time in renderer.rec.times.drain(..) {
-        if passes.iter().all(|pass| pass.0 != time.name) {
-            passes.push((time.name, vec![0.0; (warmup + frames) as usize]));
+    let total = warmup + frames + IN_FLIGHT as u32;
+    let (mut times, mut last, mut first_timed, mut warmup_ms) = (Vec::new(), None, 0, 0.0);
+    let mut previous = Instant::now();
+    for frame in 0..total {
+        if frame == warmup {
+            renderer.rec.finish()?;
+            (first_timed, warmup_ms) = (renderer.rec.frame(), milliseconds(start.elapsed()) - prepare_ms);
+            previous = Instant::now();
         }
-        passes.iter_mut().find(|pass| pass.0 == time.name).unwrap().1[time.frame as usize] += time.ms;
+        // Warming up runs through the whole animation too, so that it meets every pipeline.
+        let (step, steps) = if frame < warmup { (frame, warmup) } else { (frame - warmup, frames) };
+        animate(&mut scene, ((step + 1) as f32 / steps as f32).min(1.0));
+        let (begun, waited) = (Instant::now(), renderer.rec.waited);
+        renderer.update(&scene)?;
+        let camera = scene.camera(aspect(size));
+        let request = Request { camera, size, sample: Sample::ONLY, channel: None, output: Output::Display };
+        last = Some(renderer.draw(request)?);
+        renderer.rec.end_frame()?;
+
+        let now = Instant::now();
+        let cpu_ms = milliseconds((now - begun).saturating_sub(renderer.rec.waited - waited));
+        times.push(FrameTimes { frame_ms: milliseconds(now - previous), cpu_ms, passes: Vec::new() });
+        previous = now;
+        if let Some(progress) = &timing.progress {
+            progress(name, (frame + 1) as f32 / total as f32);
+        }
     }
-    let passes = passes.into_iter().map(|(name, mut ms)| (name, median(&mut ms[warmup as usize..]))).collect();
-    let (image, view) = last.unwrap();
-    let report = Report { frame_ms: median(&mut walls[warmup as usize..]), cpu_ms: median(&mut cpus), passes };
+    renderer.rec.finish()?;
+    renderer.rec.timing = false;
+
+    // Ending a frame waits for the one that is `IN_FLIGHT` before it, which is why that many more were drawn.
+    let mut timed = times.split_off(warmup as usize);
+    for frame in 0..frames as usize {
+        timed[frame].frame_ms = timed[frame + IN_FLIGHT].frame_ms;
+    }
+    timed.truncate(frames as usize);
+    for pass in renderer.rec.times.drain(..) {
+        if let Some(frame) = pass.frame.checked_sub(first_timed).and_then(|index| timed.get_mut(index as usize)) {
+            frame.add(pass.name, pass.ms);
+        }
+    }
+
+    let gpu = renderer.rec.gpu();
+    let report = Report {
+        prepare_ms,
+        warmup_ms,
+        pipeline_ms: milliseconds(gpu.pipeline_time() - pipeline_time),
+        gpu_memory_bytes: gpu.allocated_bytes(),
+        ..Report::new(name, gpu.info(), &scene, timing, timed)?
+    };
+    let (image, view) = last.expect("at least one frame was drawn");
     Ok((report, renderer.read(&image, &view)?))
+}
+
+/// For the figures of a [`Report`].
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
 }

@@ -35,7 +35,7 @@ pub use device::{Gpu, GpuOptions};
 pub use image::{Image, ImageSpec, Shape};
 pub use log::{PassLog, PassTime};
 pub use pipeline::{Blend, Depth, Raster};
-pub use recorder::Recorder;
+pub use recorder::{IN_FLIGHT, Recorder};
 pub use render_pass::{Faces, Load, RenderPass, Targets};
 pub use shader::{Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
 pub use swapchain::Swapchain;

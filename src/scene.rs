@@ -40,6 +40,7 @@ pub use material::{KeyKind, KeyValue, Map, MapKey, Material, MaterialKey};
 pub use mesh::{Instance, Mesh, Part};
 pub use messages::{UsageError, printable};
 pub use settings::{Background, Exposure, Settings, Shading, ToneMap};
+pub use text::read_text;
 pub use texture::{Texture, TextureFormat};
 
 #[derive(Clone, Default)]

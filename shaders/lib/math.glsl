@@ -15,6 +15,8 @@ float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float luminance(vec3 rec709) { return dot(rec709, vec3(0.2126, 0.7152, 0.0722)); }
 
+vec2 turn_by(float radians) { return vec2(cos(radians), sin(radians)); }
+
 // Turns v counter-clockwise by the angle whose cosine and sine are `turn`.
 vec2 turned(vec2 v, vec2 turn) { return vec2(turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y); }
 

@@ -2,29 +2,20 @@
 
 use std::io::{self, Write};
 
+use super::output;
 use anyhow::Result;
 use burnish::scene::{Info, KeyValue, Loader, Material, MaterialInfo, printable};
 
 pub fn run(loader: &Loader, json: bool) -> Result<()> {
     let info = loader.info()?;
-    for warning in &info.warnings {
-        eprintln!("warning: {warning}");
-    }
+    output::warn(&info.warnings);
     let mut out = io::BufWriter::new(io::stdout().lock());
     if json {
-        write_json(&mut out, &info)?
+        output::write_json(&mut out, &info)?
     } else {
         write_text(&mut out, &info)?
     }
     Ok(out.flush()?)
-}
-
-fn write_json(out: &mut impl Write, info: &Info) -> Result<()> {
-    // JSON lets the upper control codes through, and some terminals obey them.
-    for c in serde_json::to_string_pretty(info)?.chars() {
-        if c.is_control() && c != '\n' { write!(out, "\\u{:04x}", u32::from(c))? } else { write!(out, "{c}")? }
-    }
-    Ok(writeln!(out)?)
 }
 
 fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {

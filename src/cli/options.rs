@@ -3,7 +3,7 @@
 use super::output;
 use anyhow::Result;
 use burnish::{
-    DeviceKind, GpuOptions, Renderer,
+    DeviceKind, GpuOptions, Renderer, Shot,
     scene::{Loader, Scene, Up},
 };
 use clap::{
@@ -43,9 +43,9 @@ impl SceneOptions {
 
 #[derive(Args)]
 pub struct DeviceOptions {
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    pub size: UVec2,
+    /// Width and height in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<UVec2>,
     /// A device's index or part of its name, from `burnish devices`
     #[arg(long, value_name = "NAME|INDEX")]
     device: Option<String>,
@@ -55,6 +55,10 @@ pub struct DeviceOptions {
 }
 
 impl DeviceOptions {
+    pub fn size(&self) -> UVec2 {
+        self.size.unwrap_or(Shot::default().size)
+    }
+
     pub fn gpu(&self) -> GpuOptions {
         GpuOptions { device: self.device.clone(), validate: self.validate }
     }

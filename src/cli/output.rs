@@ -1,8 +1,8 @@
-//! What commands print beside their results: progress and warnings, on stderr.
+//! What every command prints in the same way: progress, warnings and JSON.
 
 use burnish::scene::{Progress, printable};
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -30,4 +30,12 @@ pub fn clear_progress() {
 pub fn warn(warnings: &[String]) {
     clear_progress();
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+pub fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> anyhow::Result<()> {
+    // JSON lets the upper control codes through, and some terminals obey them.
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        if c.is_control() && c != '\n' { write!(out, "\\u{:04x}", u32::from(c))? } else { write!(out, "{c}")? }
+    }
+    Ok(writeln!(out)?)
 }

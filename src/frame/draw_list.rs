@@ -8,6 +8,7 @@ use crate::{
 };
 use anyhow::Result;
 use glam::{Affine3A, DAffine3, Mat4, Vec2, Vec4, Vec4Swizzles};
+use std::ops::Range;
 
 /// A simplified level serves while it strays less than this many pixels from the original.
 const TOLERANCE: f32 = 0.5;
@@ -142,4 +143,19 @@ pub fn build(scene: &GpuScene, placements: &Placements, from: &Viewpoint, wanted
         draws.sort_by(|a, b| a.bounds.order().total_cmp(&b.bounds.order()));
     }
     draws
+}
+
+/// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
+pub fn batch(rec: &Recorder, draws: &mut [Draw]) {
+    if !rec.gpu().is_software() {
+        draws.sort_by_key(|draw| (draw.material, draw.faces));
+    }
+}
+
+/// The runs of draws that one call can make, each with its first draw.
+pub fn runs(draws: &[Draw]) -> impl Iterator<Item = (Range<usize>, Draw)> {
+    draws.chunk_by(|a, b| (a.material, a.faces) == (b.material, b.faces)).scan(0, |end, run| {
+        *end += run.len();
+        Some((*end - run.len()..*end, run[0]))
+    })
 }

@@ -6,12 +6,12 @@ use super::{
     occlusion_cull,
 };
 use crate::{
-    gpu::{Blend, Buffer, Depth, Format, Image, Load, Raster, Recorder, RenderPass, Targets},
-    gpu_scene::GpuScene,
+    gpu::{Blend, Buffer, Depth, Format, Image, Load, Raster, Recorder, Targets},
+    gpu_scene::{Features, GpuScene},
     shaders::{self, DrawCommand, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
-use glam::{Mat4, UVec2};
+use glam::UVec2;
 
 pub struct Gbuffer {
     pub depth: Image,
@@ -24,7 +24,7 @@ pub struct Gbuffer {
 }
 
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer> {
-    let (features, inspected) = (scene.materials.features, view.channel.is_some());
+    let (features, inspected) = (scene.materials.any, view.channel.is_some());
     let has = [features.coat || inspected, features.extras || inspected, inspected];
     let mut plane = |name, format, used| rec.image(name, format, if used { view.size } else { UVec2::ONE });
     let mut gbuffer = Gbuffer {
@@ -41,7 +41,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
     let draws = draw_list::build(scene, &placements, &camera, |_| true);
     let (mut occluders, mut rest) = occlusion_cull::choose_occluders(rec, scene, view, draws);
     for draws in [&mut occluders, &mut rest] {
-        batch(rec, draws);
+        draw_list::batch(rec, draws);
     }
 
     let commands = rec.upload("draws", &occluders.iter().map(|draw| draw.command).collect::<Vec<_>>())?;
@@ -51,13 +51,6 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
         gbuffer.fill(rec, scene, view, &placements, (&rest, &commands), Load::Keep)?;
     }
     Ok(gbuffer)
-}
-
-/// A GPU gains more from few state changes than from strict depth order, and a software driver the opposite.
-pub fn batch(rec: &Recorder, draws: &mut [Draw]) {
-    if !rec.gpu().is_software() {
-        draws.sort_by_key(|draw| (draw.material, draw.faces));
-    }
 }
 
 impl Gbuffer {
@@ -74,24 +67,44 @@ impl Gbuffer {
         let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
         let planes = [&mut self.core, &mut self.coat, &mut self.extras, &mut self.identity];
         let used = [true].into_iter().chain(self.has);
-        let colors = planes.into_iter().zip(used).map(|(plane, used)| used.then_some((plane, plane_load))).collect();
+        let colors = planes.into_iter().zip(used).filter(|(_, used)| *used).map(|(plane, _)| (plane, plane_load)).collect();
         let targets = Targets { colors, depth: Some((&mut self.depth, load)) };
         let shader = bindings(scene, view, placements);
         let mut pass = rec.render("gbuffer", targets, &scene.geometry.indices, Some(commands), shader)?;
 
-        submit(&mut pass, scene, view.parameters.clip_from_view, draws, 0, |material| {
-            let mut variant = GbufferVariant { two_sided: scene.settings.back_faces, ..material };
-            if view.channel.is_some() {
-                variant = GbufferVariant { anisotropic: true, coat: true, extras: true, identity: true, ..variant };
-            }
-            let written = [true, variant.coat, variant.extras, variant.identity];
-            let blend = written.map(|written| if written { Blend::Replace } else { Blend::Keep });
-            (variant, Raster { blend, depth: Depth::Nearest, depth_only: false })
-        })
+        for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
+            let (variant, raster) = pipeline(scene, view, self.has, scene.materials.each[material as usize]);
+            pass.pipeline(variant, raster, faces)?;
+            pass.textures(&scene.materials.texture_sets[material as usize]);
+            pass.push(GbufferPush { material });
+            pass.draw_indirect(range);
+        }
+        Ok(())
     }
 }
 
-pub fn bindings<'a>(scene: &'a GpuScene, view: &'a View, placements: &'a Placements) -> shaders::Gbuffer<'a> {
+/// A material writes only the planes that it uses, unless a channel wants them all.
+fn pipeline(scene: &GpuScene, view: &View, has: [bool; 3], material: Features) -> (GbufferVariant, Raster) {
+    let inspected = view.channel.is_some();
+    let writes = [material.coat || inspected, material.extras || inspected, inspected];
+    let count_to = |end: usize| has[..end].iter().filter(|&&has| has).count() as u32;
+    let places = [0, 1, 2].map(|plane| if writes[plane] { count_to(plane + 1) } else { 0 });
+    let variant = GbufferVariant {
+        maps: material.maps,
+        vertex_colors: material.vertex_colors,
+        anisotropic: material.anisotropy || inspected,
+        cut_out: material.cut_out,
+        two_sided: scene.settings.back_faces,
+        plane_count: 1 + count_to(3),
+        coat_plane: places[0],
+        extras_plane: places[1],
+        identity_plane: places[2],
+    };
+    let blend = [0, 1, 2, 3].map(|place| if place == 0 || places.contains(&place) { Blend::Replace } else { Blend::Keep });
+    (variant, Raster { blend, depth: Depth::Nearest, depth_only: false })
+}
+
+fn bindings<'a>(scene: &'a GpuScene, view: &'a View, placements: &'a Placements) -> shaders::Gbuffer<'a> {
     let (geometry, [view_x, view_y, view_z, normal_x, normal_y, normal_z]) = (&scene.geometry, &placements.rows);
     shaders::Gbuffer {
         view: &view.uniform,
@@ -108,25 +121,4 @@ pub fn bindings<'a>(scene: &'a GpuScene, view: &'a View, placements: &'a Placeme
         normal_y,
         normal_z,
     }
-}
-
-/// Draws each run of one material with one call. Their commands start at `first` in the pass's buffer.
-pub fn submit<'a>(
-    pass: &mut RenderPass<shaders::Gbuffer<'a>>,
-    scene: &GpuScene,
-    clip_from_view: Mat4,
-    draws: &[Draw],
-    mut first: usize,
-    state: impl Fn(GbufferVariant) -> (GbufferVariant, Raster),
-) -> Result<()> {
-    for run in draws.chunk_by(|a, b| (a.material, a.faces) == (b.material, b.faces)) {
-        let Draw { material, faces, .. } = run[0];
-        let (variant, raster) = state(scene.materials.variants[material as usize]);
-        pass.pipeline(variant, raster, faces)?;
-        pass.textures(&scene.materials.texture_sets[material as usize]);
-        pass.push(GbufferPush { clip_from_view, material, ..Default::default() });
-        pass.draw_indirect(first..first + run.len());
-        first += run.len();
-    }
-    Ok(())
 }

@@ -21,7 +21,7 @@ const FEW_LIGHTS: usize = 6;
 /// Returns radiance, or the display's image if no pass lies between the two.
 pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer) -> Result<Image> {
     let lights = Lights::new(scene, view);
-    let features = scene.materials.features;
+    let features = scene.materials.any;
     let batch_count = lights.shaded.len().div_ceil(BATCH_SIZE as usize).max(1);
     let mut lit = rec.unused_image("no_radiance", Format::R16G16B16A16_SFLOAT)?;
 

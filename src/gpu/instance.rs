@@ -75,8 +75,8 @@ impl Instance {
                  install vulkan-validationlayers"
             );
             info = info.enabled_layer_names(&layers);
+            // The layer reads its settings without their extension being named, which a loader older than it refuses.
             if offers(Some(VALIDATION_LAYER), ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME.as_ptr());
                 info = info.push_next(&mut settings);
             } else {
                 extensions.push(ext::validation_features::NAME.as_ptr());

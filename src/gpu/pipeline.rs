@@ -164,7 +164,8 @@ impl Gpu {
             if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
                 continue;
             }
-            let code = ash::util::read_spv(&mut Cursor::new(stage.spirv))?;
+            let hack = std::env::var("SPV").ok().and_then(|d| std::fs::read(format!("{d}/{}.spv", stage.file)).ok()); // HACK
+            let code = ash::util::read_spv(&mut Cursor::new(hack.as_deref().unwrap_or(stage.spirv)))?;
             let module = unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
             let module = module.explain(&format!("load {}", stage.file))?;
             modules.push(module);

@@ -20,7 +20,7 @@ use std::{
 };
 
 /// How many submissions the device may have before it while the next is recorded.
-pub(super) const IN_FLIGHT: usize = 2;
+pub const IN_FLIGHT: usize = 2;
 
 pub struct Recorder {
     pub(super) gpu: Arc<Gpu>,

@@ -21,8 +21,8 @@ pub enum Load {
 }
 
 pub struct Targets<'a> {
-    /// By output location. The shader's output for a `None` goes nowhere.
-    pub colors: Vec<Option<(&'a mut Image, Load)>>,
+    /// By output location.
+    pub colors: Vec<(&'a mut Image, Load)>,
     pub depth: Option<(&'a mut Image, Load)>,
 }
 
@@ -70,8 +70,7 @@ impl Recorder {
         }
 
         let mut size = UVec2::MAX;
-        let mut attach = |target: Option<(&mut Image, Load)>, usage: Use| {
-            let Some((image, load)) = target else { return Default::default() };
+        let mut attach = |(image, load): (&mut Image, Load), usage: Use| {
             self.use_image(image, usage);
             size = size.min(image.size());
             let load = match load {
@@ -84,7 +83,7 @@ impl Recorder {
         };
         let (colors, depth): (Vec<_>, _);
         (colors, state.color_formats) = targets.colors.into_iter().map(|color| attach(color, Use::COLOR_TARGET)).unzip();
-        (depth, state.depth_format) = attach(targets.depth, Use::DEPTH_TARGET);
+        (depth, state.depth_format) = targets.depth.map(|depth| attach(depth, Use::DEPTH_TARGET)).unwrap_or_default();
         self.flush_barriers();
 
         let layout = gpu.layout(S::PROGRAM)?;

@@ -4,7 +4,7 @@ use super::same_objects;
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, Recorder, Shape, TextureSet},
     scene::{MapKey, Material, Scene, Texture, TextureFormat, printable},
-    shaders::{self, GbufferVariant, Keys},
+    shaders::{self, Keys},
 };
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3, Vec4};
@@ -13,23 +13,49 @@ use std::{collections::HashMap, sync::Arc};
 pub struct Materials {
     pub sources: Vec<Material>,
     pub buffer: Buffer<shaders::Material>,
-    pub variants: Vec<GbufferVariant>,
+    pub each: Vec<Features>,
     pub texture_sets: Vec<TextureSet>,
-    pub features: Features,
+    pub any: Features,
     textures: Vec<Arc<Texture>>,
     images: Vec<Image>,
     /// Fills the slots of maps that a material lacks. It is never sampled.
     blank: Image,
 }
 
-/// What any of a scene's materials has.
+/// What a material has, or any of a scene's materials.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
+    /// A bit for each [`MapKey`].
+    pub maps: u32,
+    pub vertex_colors: bool,
+    pub cut_out: bool,
     pub metal: bool,
+    /// Of the base or of the coat.
     pub anisotropy: bool,
     pub coat: bool,
     pub coat_anisotropy: bool,
+    /// Any key of the G-buffer's plane of that name.
     pub extras: bool,
+}
+
+impl Features {
+    fn of(materials: &[Material]) -> Self {
+        let any = |has: fn(&Material) -> bool| materials.iter().any(has);
+        let coat_anisotropy = any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0);
+        let is_tinted = |material: &Material| material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
+        Self {
+            maps: materials.iter().flat_map(|material| material.maps.keys()).fold(0, |bits, &key| bits | 1 << key as u32),
+            vertex_colors: any(|material| material.vertex_colors),
+            cut_out: any(|material| material.alpha_cutoff.is_some()),
+            metal: any(|material| material.metallic > 0.0),
+            anisotropy: coat_anisotropy || any(|material| material.anisotropy > 0.0),
+            coat: any(|material| material.coat > 0.0),
+            coat_anisotropy,
+            extras: materials.iter().any(|material| material.metallic > 0.0 && is_tinted(material))
+                || any(|material| material.sheen_color != Vec3::ZERO || material.emission_color != Vec3::ZERO)
+                || any(|material| material.subsurface > 0.0),
+        }
+    }
 }
 
 impl Materials {
@@ -38,9 +64,9 @@ impl Materials {
         Ok(Self {
             sources: Vec::new(),
             buffer: Buffer::new(rec.gpu(), "materials", 0)?,
-            variants: Vec::new(),
+            each: Vec::new(),
             texture_sets: Vec::new(),
-            features: Features::default(),
+            any: Features::default(),
             textures: Vec::new(),
             images: Vec::new(),
             blank: Image::new(rec.gpu(), "blank", spec)?,
@@ -49,7 +75,7 @@ impl Materials {
 
     /// Whether nothing shows through any part of it.
     pub fn is_opaque(&self, material: usize) -> bool {
-        !self.variants[material].cut_out
+        !self.each[material].cut_out
     }
 
     /// Returns whether anything changed.
@@ -74,15 +100,8 @@ impl Materials {
         }
         self.texture_sets = texture_sets;
         self.buffer = rec.create_buffer("materials", &scene.materials.iter().map(record).collect::<Vec<_>>())?;
-        self.variants = scene.materials.iter().map(variant).collect();
-        let any = |has: fn(&Material) -> bool| scene.materials.iter().any(has);
-        self.features = Features {
-            metal: any(|material| material.metallic > 0.0),
-            anisotropy: self.variants.iter().any(|variant| variant.anisotropic),
-            coat: any(|material| material.coat > 0.0),
-            coat_anisotropy: any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0),
-            extras: self.variants.iter().any(|variant| variant.extras),
-        };
+        self.each = scene.materials.chunks(1).map(Features::of).collect();
+        self.any = Features::of(&scene.materials);
         self.sources.clone_from(&scene.materials);
         Ok(true)
     }
@@ -123,22 +142,6 @@ fn record(material: &Material) -> shaders::Material {
 }
 
 const _: () = assert!(MapKey::Opacity as u32 == shaders::MAP_OPACITY && MapKey::Height as u32 == shaders::MAP_HEIGHT);
-
-fn variant(material: &Material) -> GbufferVariant {
-    let is_tinted = material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
-    GbufferVariant {
-        maps: material.maps.keys().map(|&key| 1 << key as u32).sum(),
-        vertex_colors: material.vertex_colors,
-        anisotropic: material.anisotropy > 0.0 || (material.coat > 0.0 && material.coat_anisotropy > 0.0),
-        coat: material.coat > 0.0,
-        extras: (material.metallic > 0.0 && is_tinted)
-            || material.sheen_color != Vec3::ZERO
-            || material.emission_color != Vec3::ZERO
-            || material.subsurface > 0.0,
-        cut_out: material.alpha_cutoff.is_some(),
-        ..Default::default()
-    }
-}
 
 /// Leaves out the levels that are too large for the device.
 fn upload(rec: &mut Recorder, texture: &Texture, warnings: &mut Vec<String>) -> Result<Image> {

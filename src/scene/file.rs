@@ -20,7 +20,7 @@ use glam::DAffine3;
 use super::{
     CameraSettings, Environment, Light, Loader, Settings, builtin,
     messages::suggestion,
-    text::{self, Decoder},
+    text,
 };
 use materials::MaterialEdit;
 use tree::{Node, Origin, Value};
@@ -88,8 +88,7 @@ fn input_kind(input: &Path) -> Result<SourceKind> {
         "obj" => SourceKind::Model(path),
         "hdr" | "exr" => SourceKind::Environment(path),
         "toml" => {
-            let bytes = text::read(&path)?;
-            let text = Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(&bytes);
+            let text = text::read_text(&path)?;
             SourceKind::SceneFile { path, text }
         }
         "mtl" => bail!("{name} is a material library; open the .obj model that uses it"),

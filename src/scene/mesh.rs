@@ -43,6 +43,33 @@ pub struct Instance {
 }
 
 impl Mesh {
+    /// A smooth surface over the unit square, whose points are also its texture coordinates. Seen from the front, the
+    /// first runs to the right and the second upwards.
+    pub fn from_surface(columns: u32, rows: u32, position: impl Fn(Vec2) -> Vec3) -> Self {
+        const STEP: f32 = 1e-3;
+        let grid = |columns: u32, rows: u32| (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)));
+        let uvs = Vec::from_iter(grid(columns + 1, rows + 1).map(|(x, y)| Vec2::new(x as f32 / columns as f32, y as f32 / rows as f32)));
+        let normal = |uv: &Vec2| {
+            // Stepping in from the edges keeps clear of a pole, where the surface has no width.
+            let uv = uv.with_y(uv.y.clamp(STEP, 1.0 - STEP));
+            let slope = |axis: Vec2| (position(uv + STEP * axis) - position(uv - STEP * axis)).normalize_or_zero();
+            slope(Vec2::X).cross(slope(Vec2::Y)).normalize_or(Vec3::Y)
+        };
+        let quad = |(x, y)| [0, 1, columns + 2, 0, columns + 2, columns + 1].map(|step| y * (columns + 1) + x + step);
+        let indices = Vec::from_iter(grid(columns, rows).flat_map(quad));
+        let bounds = Bounds::of(uvs.iter().map(|&uv| position(uv).as_dvec3()));
+        Self {
+            origin: bounds.center(),
+            positions: uvs.iter().map(|&uv| position(uv) - bounds.center().as_vec3()).collect(),
+            normals: uvs.iter().map(normal).collect(),
+            parts: vec![Part { material: String::new(), indices: 0..indices.len() as u32 }],
+            uvs,
+            indices,
+            bounds,
+            ..Self::default()
+        }
+    }
+
     pub fn indices_of(&self, part: &Part) -> &[u32] {
         &self.indices[part.indices.start as usize..part.indices.end as usize]
     }

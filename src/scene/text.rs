@@ -22,6 +22,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A whole file as text.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read(path)?;
+    Ok(Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(&bytes))
+}
+
 /// The encoding that some lines of one file are in.
 #[derive(Clone, Copy)]
 pub struct Decoder(&'static Encoding);

@@ -39,6 +39,16 @@ pub struct Texture {
     pub levels: Vec<Vec<u8>>,
 }
 
+impl Texture {
+    /// A texture from its full-size texels, with the smaller levels made from them.
+    pub fn from_texels(format: TextureFormat, width: u32, height: u32, texels: Vec<u8>) -> Self {
+        assert_eq!(texels.len(), width as usize * height as usize * format.bytes_per_texel());
+        let mut texture = Self { path: PathBuf::new(), format, width, height, levels: vec![texels] };
+        super::mipmaps::complete(&mut texture, None);
+        texture
+    }
+}
+
 /// Which of an image's values a texture holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Content {
