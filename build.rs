@@ -52,7 +52,10 @@ fn generate() -> Result<()> {
         for path in paths {
             let file_name = path.file_name().context("a shader has no name")?.to_string_lossy().into_owned();
             let spirv = compile::compile(&path)?;
-            fs::write(out.join(format!("{file_name}.spv")), Vec::from_iter(spirv.iter().flat_map(|w| w.to_le_bytes())))?;
+            fs::write(
+                out.join(format!("{file_name}.spv")),
+                Vec::from_iter(spirv.iter().flat_map(|w| w.to_le_bytes())),
+            )?;
             stages.push((file_name, spirv));
         }
         generated.add_program(&name, &stages).with_context(|| format!("shaders/{name}"))?;

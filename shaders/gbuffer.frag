@@ -67,7 +67,7 @@ vec3 mapped_normal(vec3 normal) {
     }
     if (HAS_MAP(MAP_HEIGHT)) local.xy -= local.z * MATERIAL.height_strength * height_slope();
     // w is 0 where the mesh has no texture coordinates.
-    vec3 tangent = abs(sign(view_tangent.w)) * view_tangent.xyz * inversesqrt(max(dot(view_tangent.xyz, view_tangent.xyz), TINY));
+    vec3 tangent = abs(sign(view_tangent.w)) * unit(view_tangent.xyz);
     return normalize(mat3(tangent, sign(view_tangent.w) * cross(normal, tangent), normal) * local);
 }
 
@@ -83,13 +83,13 @@ vec3 unturned_tangent(vec3 normal) {
     if (dot(tangent, tangent) <= 1e-8 * dot(view_tangent.xyz, view_tangent.xyz) + TINY) {
         tangent = abs(normal.y) < 0.99999 ? cross(vec3(0.0, 1.0, 0.0), normal) : vec3(1.0, 0.0, 0.0);
     }
-    return normalize(tangent);
+    return unit(tangent);
 }
 
 void main() {
     Surface surface;
     surface.keys = mapped_keys();
-    vec3 normal = view_normal * inversesqrt(max(dot(view_normal, view_normal), TINY));
+    vec3 normal = unit(view_normal);
     surface.normal = mapped_normal(normal);
     if (TWO_SIDED && is_seen_from_behind(normal)) surface.normal = -surface.normal;
 

@@ -71,7 +71,8 @@ pub fn time_scene(
         let (begun, waited) = (Instant::now(), renderer.rec.waited);
         renderer.update(&scene)?;
         let camera = scene.camera(aspect(size));
-        let request = Request { camera, size, sample: Sample::ONLY, channel: None, output: Output::Display };
+        let request =
+            Request { camera, size, sample: Sample::ONLY, temporal: true, channel: None, output: Output::Display };
         last = Some(renderer.draw(request)?);
         renderer.rec.end_frame()?;
 

@@ -83,7 +83,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
             return fs::write(&target, bytes);
         }
         let folder = target.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
-        let mut draft = tempfile::Builder::new().prefix(".burnish").make_in(folder, |path| fs::File::create_new(path))?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".burnish").make_in(folder, |path| fs::File::create_new(path))?;
         draft.write_all(bytes)?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;

@@ -78,7 +78,14 @@ impl Renderer {
 
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
         let output = if shot.linear { Output::Linear } else { Output::Display };
-        let request = |index| Request { camera, size: shot.size, sample: Sample { index, count }, channel: shot.channel, output };
+        let request = |index| Request {
+            camera,
+            size: shot.size,
+            sample: Sample { index, count },
+            temporal: false,
+            channel: shot.channel,
+            output,
+        };
         for index in 0..count - 1 {
             self.draw(request(index))?;
             self.rec.end_frame()?;

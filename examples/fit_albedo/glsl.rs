@@ -144,7 +144,7 @@ impl Basis {
             Function::new(&format!("{weights} {name}(float a, {weights} first, float b, {weights} second)"));
         function.line(&format!("{weights} weights;"));
         self.all()
-            .for_each(|basis| function.line(&format!("weights.{basis} = a * first.{basis} + b * second.{basis};")));
+            .for_each(|basis| function.line(&format!("weights.{basis} = fma(a, first.{basis}, b * second.{basis});")));
         function.returning("weights")
     }
 }
@@ -193,24 +193,28 @@ impl Function {
         self.declared.push(monomial.clone());
     }
 
+    /// `assignment` ends in `=` or `+=`. Each step is an `fma`, because lavapipe fuses nothing by itself.
     fn sum<'a>(&mut self, assignment: &str, products: impl Iterator<Item = (String, &'a Monomial)>) {
-        let products: Vec<_> = products.collect();
+        let mut products: Vec<_> = products.collect();
         products.iter().for_each(|(_, monomial)| self.declare(monomial));
-        let mut line = assignment.to_owned();
-        for (index, (factor, monomial)) in products.iter().enumerate() {
-            let signed = match factor.strip_prefix('-') {
-                _ if index == 0 => factor.clone(),
-                Some(magnitude) => format!("- {magnitude}"),
-                None => format!("+ {factor}"),
-            };
-            let product = if monomial.0.is_empty() { format!(" {signed}") } else { format!(" {signed} * {monomial}") };
-            if 4 * self.depth + line.len() + product.len() >= LINE_WIDTH {
-                self.line(&line);
-                line = "   ".to_owned();
+        products.sort_by_key(|(_, monomial)| !monomial.0.is_empty());
+        let target = assignment.trim_end_matches([' ', '+', '=']);
+        let name = target.trim_start_matches("float ");
+        let mut sum = assignment.ends_with("+=").then(|| name.to_owned());
+        let mut target = target;
+        for (factor, monomial) in products {
+            if sum.as_ref().is_some_and(|sum| 4 * self.depth + target.len() + sum.len() + 35 > LINE_WIDTH) {
+                self.line(&format!("{target} = {};", sum.replace(name.to_owned()).unwrap_or_default()));
+                target = name;
             }
-            line += &product;
+            sum = Some(match (sum, monomial.0.is_empty()) {
+                (None, true) => factor,
+                (None, false) => format!("{factor} * {monomial}"),
+                (Some(sum), true) => format!("{factor} + {sum}"),
+                (Some(sum), false) => format!("fma({factor}, {monomial}, {sum})"),
+            });
         }
-        self.line(&format!("{line}{};", if products.is_empty() { " 0.0" } else { "" }));
+        self.line(&format!("{target} = {};", sum.as_deref().unwrap_or("0.0")));
     }
 
     fn returning(mut self, value: &str) -> String {

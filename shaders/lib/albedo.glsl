@@ -46,10 +46,10 @@ struct DirectionVariables {
 };
 
 DirectionVariables direction_variables(LobeShape shape, float z, float s) {
-    float scale = 1.0 / (s + shape.w_bend * z);
+    float scale = 1.0 / fma(shape.w_bend, z, s);
     float w = (s - z) * scale;
-    float x = (1.0 - z) / (1.0 + ALBEDO_X_SLOPE * (s - z));
-    float e = (s * s - z * z - shape.alpha_y_squared * (1.0 - z * z)) * scale;
+    float x = (1.0 - z) / fma(ALBEDO_X_SLOPE, s - z, 1.0);
+    float e = fma(shape.alpha_y_squared, fma(z, z, -1.0), (s - z) * (s + z)) * scale;
     return DirectionVariables(w, x, e);
 }
 

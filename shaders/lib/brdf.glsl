@@ -199,8 +199,8 @@ vec3 total(Reflection f) { return f.sheen + f.coat + f.gloss + f.diffuse; }
 Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     vec3 v = brdf.v;
     vec3 h = l + v;
-    float c = min(0.5 * length(h), 1.0);
-    Reflection f = Reflection(vec3(0.0), 0.0, vec3(0.0), vec3(0.0));
+    float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
+    Reflection f = Reflection(vec3(-0.0), -0.0, vec3(0.0), vec3(0.0));  // adding -0 is free, and adding 0 is not
 
     float passed = 1.0;
     if (lobes.sheen) {
@@ -216,9 +216,10 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     }
 
     float stretch = ggx_stretch(l, brdf.base.alpha);
-    float gloss = min(passed, brdf.v_past_coat) * evaluate_gloss(brdf.base, h, l.z, stretch, v.z);
+    float gloss = evaluate_gloss(brdf.base, h, l.z, stretch, v.z);
+    if (lobes.coat || lobes.sheen) gloss *= min(passed, brdf.v_past_coat);
     vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
-    f.gloss = brdf.tint * gloss * base_fresnel(brdf, lobes, c) + brdf.bounce_color * broad.x;
+    f.gloss = scaled_sum(brdf.tint * base_fresnel(brdf, lobes, c), gloss, brdf.bounce_color * broad.x);
     f.diffuse = brdf.diffuse_color * broad.y;
     return f;
 }

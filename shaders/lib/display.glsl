@@ -52,7 +52,8 @@ vec3 tone_map(uint curve, vec3 color) {
 vec3 srgb_from_linear(vec3 color) {
     vec3 x = saturate(color);
     vec3 root = sqrt(sqrt(x));
-    vec3 curve = (((0.0764925 * root - 0.3234317) * root + 1.1120896) * root + 0.1999536) * root - 0.0650813;
+    vec3 curve = fma(scaled_sum(root, 0.0764925, vec3(-0.3234317)), root, vec3(1.1120896));
+    curve = fma(fma(curve, root, vec3(0.1999536)), root, vec3(-0.0650813));
     return mix(curve, 12.92 * x, lessThan(x, vec3(0.0031308)));
 }
 
@@ -63,7 +64,7 @@ vec3 linear_from_srgb(vec3 code) {
 // `radiance` is premultiplied by its coverage. `backdrop` shows where that is short of 1: it is no part of the scene,
 // so it keeps its colour. The result is not premultiplied, as in a PNG.
 vec4 display_codes(uint curve, vec4 radiance, vec4 backdrop, vec2 pixel) {
-    vec3 color = saturate(tone_map(curve, radiance.rgb / max(radiance.a, 1e-4)));
+    vec3 color = saturate(tone_map(curve, radiance.rgb * (1.0 / max(radiance.a, 1e-4))));
     float alpha = mix(radiance.a, 1.0, backdrop.a);
     color = mix(color, backdrop.rgb, backdrop.a * (1.0 - radiance.a));
     // Just under half a code each way, so that a colour that has a code of its own stays flat.

@@ -24,7 +24,7 @@ const uint HAS_EXTRAS = 1u << 30;
 // Adding 2^23 leaves the rounded integer in a float's low bits. A conversion is several times slower on lavapipe.
 uint pack_unorm(float x, int bits) {
     uint top = (1u << bits) - 1u;
-    return floatBitsToUint(saturate(x) * float(top) + 8388608.0) & top;
+    return floatBitsToUint(fma(saturate(x), float(top), 8388608.0)) & top;
 }
 
 // The product is exactly 1 for the top code at each width used here.

@@ -22,15 +22,19 @@ struct Light {
     float cone_offset;
 };
 
-// The share of a light's colour that a surface facing it receives, and the unit direction to it.
-float light_falloff(Light light, vec3 position, out vec3 direction) {
-    vec3 offset = light.position - light.is_local * position;
-    float distance_squared = max(dot(offset, offset), TINY);
-    float inverse_distance = inversesqrt(distance_squared);
+vec3 light_offset(Light light, vec3 position) { return scaled_sum(position, -light.is_local, light.position); }
+
+// Falls from 1 at the light to 0 at its range, and below that beyond.
+float light_window(Light light, vec3 offset) {
+    return 1.0 - square(fused_dot(offset, offset) * light.inverse_range_squared);
+}
+
+// The share of a light's colour that a surface facing it receives within its range, and the unit direction to it.
+float light_falloff(Light light, vec3 offset, out vec3 direction) {
+    float inverse_distance = inversesqrt(max(fused_dot(offset, offset), TINY));
     direction = offset * inverse_distance;
-    float window = max(1.0 - square(distance_squared * light.inverse_range_squared), 0.0);
-    float cone = saturate(dot(direction, light.cone_axis) + light.cone_offset);
-    return square(window * cone * inverse_distance);
+    float cone = saturate(fma(fused_dot(offset, light.cone_axis), inverse_distance, light.cone_offset));
+    return square(light_window(light, offset) * cone * inverse_distance);
 }
 
 // Where a light can reach: within `range` of its apex, and within its cone.

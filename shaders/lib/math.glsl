@@ -17,6 +17,12 @@ float luminance(vec3 rec709) { return dot(rec709, vec3(0.2126, 0.7152, 0.0722));
 
 vec2 turn_by(float radians) { return vec2(cos(radians), sin(radians)); }
 
+// lavapipe fuses a multiply and an add only when told to, and its `normalize` divides each component. Code that runs
+// for every pixel or light uses these instead.
+float fused_dot(vec3 a, vec3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
+vec3 unit(vec3 v) { return v * inversesqrt(max(fused_dot(v, v), TINY * TINY)); }
+vec3 scaled_sum(vec3 v, float scale, vec3 added) { return fma(v, vec3(scale), added); }
+
 // Turns v counter-clockwise by the angle whose cosine and sine are `turn`.
 vec2 turned(vec2 v, vec2 turn) { return vec2(turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y); }
 

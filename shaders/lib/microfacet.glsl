@@ -22,15 +22,18 @@ vec2 ggx_alpha(float roughness, float anisotropy) {
 // Written in h.z alone it would be 13% off for a mirror in 32-bit floats.
 vec2 ggx_distribution(vec3 h, vec2 inverse_alpha) {
     vec3 stretched = vec3(h.xy * inverse_alpha, h.z);
-    return vec2(square(dot(h, h)) * (inverse_alpha.x * inverse_alpha.y / PI), square(dot(stretched, stretched)));
+    return vec2(square(fused_dot(h, h)) * (inverse_alpha.x * inverse_alpha.y / PI), square(fused_dot(stretched, stretched)));
 }
 
 // s(w), the length of w on the surface stretched to a roughness of 1. Smith's Lambda is (s / w.z - 1) / 2.
-float ggx_stretch(vec3 w, vec2 alpha) { return length(vec3(w.xy * alpha, w.z)); }
+float ggx_stretch(vec3 w, vec2 alpha) {
+    vec3 stretched = vec3(w.xy * alpha, w.z);
+    return sqrt(fused_dot(stretched, stretched));
+}
 
 // 1 / V, where V is the height-correlated masking G over 4 l.z v.z (Heitz 2014).
 float ggx_inverse_visibility(float l_z, float l_stretch, float v_z, float v_stretch) {
-    return 2.0 * (l_z * v_stretch + v_z * l_stretch);
+    return fma(l_z, 2.0 * v_stretch, l_stretch * (2.0 * v_z));
 }
 
 // The same D for Beckmann's slopes (Cook and Torrance 1982). h is of unit length.
@@ -40,8 +43,8 @@ float beckmann_distribution(vec3 h, float alpha) {
 }
 
 // Schlick (1994), for c = v.h.
-vec3 schlick_fresnel(vec3 reflectance, float c) { return mix(reflectance, vec3(1.0), fifth_power(1.0 - c)); }
-float schlick_fresnel(float reflectance, float c) { return mix(reflectance, 1.0, fifth_power(1.0 - c)); }
+vec3 schlick_fresnel(vec3 reflectance, float c) { return scaled_sum(1.0 - reflectance, fifth_power(1.0 - c), reflectance); }
+float schlick_fresnel(float reflectance, float c) { return fma(1.0 - reflectance, fifth_power(1.0 - c), reflectance); }
 
 // A complex index of refraction n + ik, by the parts of its square.
 struct Conductor {
@@ -69,11 +72,11 @@ vec3 conductor_fresnel(Conductor conductor, float c) {
     float cos_squared = c * c;
     float sin_squared = 1.0 - cos_squared;
     vec3 u = conductor.real - sin_squared;
-    vec3 q = sqrt(u * u + conductor.imaginary_squared);
+    vec3 q = sqrt(fma(u, u, conductor.imaginary_squared));
     vec3 p = c * sqrt(max(2.0 * (q + u), 0.0));
     vec3 across = q + cos_squared;
-    vec3 along = cos_squared * q + square(sin_squared);
-    return saturate((across - p) * along / max((across + p) * (along + p * sin_squared), TINY));
+    vec3 along = scaled_sum(q, cos_squared, vec3(square(sin_squared)));
+    return saturate((across - p) * along / max((across + p) * scaled_sum(p, sin_squared, along), TINY));
 }
 
 // The lobe of cloth, for an exponent of 1 / sheen_roughness (distribution: Estevez and Kulla 2017; denominator:

@@ -3,6 +3,8 @@
 #ifndef VIEW_GLSL
 #define VIEW_GLSL
 
+#include "math.glsl"
+
 struct View {
     mat4 clip_from_view;
     mat4 world_from_view;  // the rotation alone
@@ -22,7 +24,7 @@ float view_distance(View view, float depth) {
     return view.perspective > 0.0 ? view.near / depth : mix(view.far, view.near, depth);
 }
 
-vec2 view_plane(View view, vec2 pixel) { return pixel * view.plane_from_pixel_scale + view.plane_from_pixel_offset; }
+vec2 view_plane(View view, vec2 pixel) { return fma(pixel, view.plane_from_pixel_scale, view.plane_from_pixel_offset); }
 
 // How much larger than in the plane things are at a distance.
 float view_spread(View view, float distance) { return view.perspective > 0.0 ? distance : 1.0; }
@@ -33,6 +35,6 @@ vec3 view_point(View view, vec2 pixel, float distance) {
 
 vec3 view_position(View view, vec2 pixel, float depth) { return view_point(view, pixel, view_distance(view, depth)); }
 
-vec3 towards_viewer(View view, vec2 pixel) { return normalize(vec3(-view.perspective * view_plane(view, pixel), 1.0)); }
+vec3 towards_viewer(View view, vec2 pixel) { return unit(vec3(-view.perspective * view_plane(view, pixel), 1.0)); }
 
 #endif

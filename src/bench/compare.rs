@@ -72,7 +72,8 @@ fn compare_runs<'a>(old: &Report, new: &'a Report) -> Comparison<'a> {
     };
     let differing = facts(old).into_iter().zip(facts(new)).filter(|(then, now)| then != now);
     let mut differences: Vec<_> = differing.map(|((what, then), _)| format!("the {what} was {then}")).collect();
-    for (key, then) in old.settings.as_object().into_iter().flatten().filter(|(key, then)| new.settings[key] != **then) {
+    for (key, then) in old.settings.as_object().into_iter().flatten().filter(|(key, then)| new.settings[key] != **then)
+    {
         differences.push(format!("render.{key} was {then}"));
     }
     Comparison {

@@ -37,7 +37,13 @@ pub fn hall(side: usize, triangles: u32) -> Scene {
     for index in 0..side * side {
         let place = DVec3::new((index % side) as f64 + 0.5, 0.0, (index / side) as f64 + 0.5) * spacing;
         let turn = DQuat::from_rotation_y(index as f64 * 2.4);
-        add(2 + index % 2, 3 + index * 7 % (MATERIALS - 3), DVec3::splat(spacing), turn, place - DVec3::new(9.0, 0.0, 9.0));
+        add(
+            2 + index % 2,
+            3 + index * 7 % (MATERIALS - 3),
+            DVec3::splat(spacing),
+            turn,
+            place - DVec3::new(9.0, 0.0, 9.0),
+        );
     }
     scene
 }
@@ -93,14 +99,18 @@ pub fn add_textures(scene: &mut Scene, side: u32) {
             MapKey::Normal => 0.5 + 0.5 * Vec3::new(0.3 * x.x * y.y, -0.3 * x.y * y.x, 1.0).normalize(),
             _ => 0.8 + 0.2 * Vec3::new(x.y * y.y, x.y * y.x, x.x * y.y),
         };
-        let bytes = |value: Vec3| (255.0 * value).extend(255.0).as_u8vec4().to_array().into_iter().take(format.bytes_per_texel());
+        let bytes = |value: Vec3| {
+            (255.0 * value).extend(255.0).as_u8vec4().to_array().into_iter().take(format.bytes_per_texel())
+        };
         let texels = wave.iter().flat_map(|y| wave.iter().map(move |x| (x, y))).map(texel).flat_map(bytes).collect();
         Arc::new(Texture::from_texels(format, side, side, texels))
     };
     scene.textures = (0..scene.materials.len() * maps.len()).into_par_iter().map(texture).collect();
     for (index, material) in scene.materials.iter_mut().enumerate() {
         for (slot, (key, _)) in maps.into_iter().enumerate() {
-            material.maps.insert(key, Map { texture: index * maps.len() + slot, scale: Vec2::splat(3.0), ..Map::default() });
+            material
+                .maps
+                .insert(key, Map { texture: index * maps.len() + slot, scale: Vec2::splat(3.0), ..Map::default() });
         }
     }
     scene.add_tangents(false);

@@ -45,7 +45,10 @@ impl Record {
             for (frame, times) in report.timed.iter().enumerate() {
                 write!(csv, "\n{run},{},{frame}", report.lights)?;
                 let passes = names.iter().map(|name| times.pass(name));
-                [times.frame_ms, times.gpu_ms(), times.cpu_ms].into_iter().chain(passes).try_for_each(|ms| write!(csv, ",{ms:.4}"))?;
+                [times.frame_ms, times.gpu_ms(), times.cpu_ms]
+                    .into_iter()
+                    .chain(passes)
+                    .try_for_each(|ms| write!(csv, ",{ms:.4}"))?;
             }
         }
         Ok(csv + "\n")
@@ -104,7 +107,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(name: &str, device: &DeviceInfo, scene: &Scene, timing: &Timing, timed: Vec<FrameTimes>) -> Result<Self> {
+    pub(super) fn new(
+        name: &str,
+        device: &DeviceInfo,
+        scene: &Scene,
+        timing: &Timing,
+        timed: Vec<FrameTimes>,
+    ) -> Result<Self> {
         let spread = |of: &dyn Fn(&FrameTimes) -> f64| Spread::of(timed.iter().map(of).collect());
         let pass = |name: &str| {
             let Spread { median, p95, noise, .. } = spread(&|frame| frame.pass(name));
@@ -124,7 +133,11 @@ impl Report {
             gpu_ms: spread(&FrameTimes::gpu_ms),
             cpu_ms: spread(&|frame| frame.cpu_ms),
             passes: names.into_iter().map(pass).collect(),
-            triangles: scene.instances.iter().map(|instance| scene.meshes[instance.mesh].indices.len() as u64 / 3).sum(),
+            triangles: scene
+                .instances
+                .iter()
+                .map(|instance| scene.meshes[instance.mesh].indices.len() as u64 / 3)
+                .sum(),
             lights: scene.lights.len(),
             settings: serde_json::to_value(scene.settings)?,
             timed,

@@ -49,8 +49,13 @@ impl SuiteScene {
         };
         scene.lights = scatter_lights(scene.bounds(), lights, overlap);
         scene.lights.push(Light { kind: LightKind::Ambient, intensity: 0.05, ..Light::default() });
-        scene.settings =
-            Settings { shadows: false, ambient_occlusion: false, reflections: false, anti_aliasing: false, ..Settings::default() };
+        scene.settings = Settings {
+            shadows: false,
+            ambient_occlusion: false,
+            reflections: false,
+            anti_aliasing: false,
+            ..Settings::default()
+        };
         match self {
             Self::Layers => scene.materials.iter_mut().for_each(|material| {
                 (material.metallic, material.anisotropy, material.sheen_color) = (0.3, 0.7, Vec3::splat(0.2));
@@ -80,7 +85,10 @@ impl SuiteScene {
         let (report, picture) = time_scene(renderer, &self.to_string(), scene.clone(), timing, animate)?;
 
         let mut picture_is_right = None;
-        if is_standard && timing.size.x * THUMBNAIL.y == timing.size.y * THUMBNAIL.x && timing.size.y >= LEAST_CHECKED_HEIGHT {
+        if is_standard
+            && timing.size.x * THUMBNAIL.y == timing.size.y * THUMBNAIL.x
+            && timing.size.y >= LEAST_CHECKED_HEIGHT
+        {
             picture_is_right = Some(self.is_right(&picture)?);
         } else if is_standard {
             animate(&mut scene, 1.0);

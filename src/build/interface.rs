@@ -113,7 +113,12 @@ impl Generator {
 
     /// Adds what one stage declares, and returns the stage's kind.
     fn reflect(&mut self, program: &str, spirv: &[u32], declared: &mut Declarations) -> Result<&'static str> {
-        let entry = ReflectConfig::new().spv(without_constant_expressions(spirv)).ref_all_rscs(true).reflect()?.pop().context("no main")?;
+        let entry = ReflectConfig::new()
+            .spv(without_constant_expressions(spirv))
+            .ref_all_rscs(true)
+            .reflect()?
+            .pop()
+            .context("no main")?;
         for mode in entry.exec_modes.iter().filter(|mode| mode.exec_mode == ExecutionMode::LocalSize) {
             for operand in &mode.operands {
                 let ConstantValue::U32(size) = operand.value else { bail!("the group size must be a number") };
@@ -141,6 +146,10 @@ impl Generator {
                     let shared = declared.variant.get(&spec_id).is_none_or(|earlier| *earlier == field);
                     ensure!(shared, "constant_id {spec_id} is used twice");
                     declared.variant.insert(spec_id, field);
+                }
+                // `local_size_x_id` declares a constant with no name.
+                Variable::SpecConstant { spec_id, .. } => {
+                    declared.variant.insert(spec_id, Field { name: "group_width".into(), rust_type: "u32".into() });
                 }
                 _ => {}
             }

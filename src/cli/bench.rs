@@ -57,36 +57,61 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        if self.output.as_ref().is_some_and(|path| !matches!(FileFormat::of(path), Ok(FileFormat::Png | FileFormat::Jpeg))) {
+        if self
+            .output
+            .as_ref()
+            .is_some_and(|path| !matches!(FileFormat::of(path), Ok(FileFormat::Png | FileFormat::Jpeg)))
+        {
             return Err(UsageError("bench saves its frame as .png or .jpg".into()).into());
         }
-        let old = self.compare.as_deref().map(|path| read_record(path).with_context(|| cannot_compare(path))).transpose()?;
+        let old =
+            self.compare.as_deref().map(|path| read_record(path).with_context(|| cannot_compare(path))).transpose()?;
         let loader = self.scene.loader();
         let mut renderer = self.device.open()?;
-        let runs = if loader.inputs.is_empty() { self.time_suite(&mut renderer, &loader) } else { self.time_input(&mut renderer, &loader) };
+        let runs = if loader.inputs.is_empty() {
+            self.time_suite(&mut renderer, &loader)
+        } else {
+            self.time_input(&mut renderer, &loader)
+        };
         let (record, picture) = runs?;
         output::warn(&renderer.take_warnings());
         renderer.close()?;
 
         let mut out = io::stdout().lock();
-        if self.json { output::write_json(&mut out, &record)? } else { table::write_record(&mut out, &record)? }
+        if self.json {
+            output::write_json(&mut out, &record)?
+        } else {
+            table::write_record(&mut out, &record)?
+        }
         if let Some(path) = &self.csv {
             burnish::write_atomically(path, record.to_csv()?.as_bytes())?;
         }
         if let Some(path) = &self.output {
             picture.save(path)?;
         }
-        let wrong = Vec::from_iter(record.runs().iter().filter(|run| run.picture_is_right == Some(false)).map(|run| &run.scene));
-        ensure!(wrong.is_empty(), "the device drew a wrong picture of {wrong:?}, so there is no score. Update its driver");
+        let wrong = Vec::from_iter(
+            record.runs().iter().filter(|run| run.picture_is_right == Some(false)).map(|run| &run.scene),
+        );
+        ensure!(
+            wrong.is_empty(),
+            "the device drew a wrong picture of {wrong:?}, so there is no score. Update its driver"
+        );
         match (old, &self.compare) {
-            (Some(old), Some(path)) => self.judge(&bench::compare(&old, &record).with_context(|| cannot_compare(path))?),
+            (Some(old), Some(path)) => {
+                self.judge(&bench::compare(&old, &record).with_context(|| cannot_compare(path))?)
+            }
             _ => Ok(()),
         }
     }
 
     fn timing(&self, renderer: &Renderer, size: UVec2) -> Timing {
         let (frames, warmup) = if renderer.device().kind == DeviceKind::Software { (10, 3) } else { (200, 50) };
-        Timing { size, frames: self.frames.unwrap_or(frames), warmup: self.warmup.unwrap_or(warmup), progress: output::progress() }
+        Timing {
+            size,
+            frames: self.frames.unwrap_or(frames),
+            warmup: self.warmup.unwrap_or(warmup),
+            progress: output::progress(),
+        }
     }
 
     /// `None` leaves the scene's own lights.
@@ -112,10 +137,13 @@ impl Bench {
 
     fn time_suite(&self, renderer: &mut Renderer, loader: &Loader) -> Result<(Record, Picture)> {
         if !loader.sets.is_empty() || loader.material.is_some() || loader.up.is_some() {
-            return Err(UsageError("the suite's scenes are fixed: --set, --material and --up need an INPUT".into()).into());
+            return Err(
+                UsageError("the suite's scenes are fixed: --set, --material and --up need an INPUT".into()).into()
+            );
         }
         let is_software = renderer.device().kind == DeviceKind::Software;
-        let timing = self.timing(renderer, self.device.size.unwrap_or(if is_software { SOFTWARE_SUITE_SIZE } else { SUITE_SIZE }));
+        let timing = self
+            .timing(renderer, self.device.size.unwrap_or(if is_software { SOFTWARE_SUITE_SIZE } else { SUITE_SIZE }));
         if !self.lights.is_empty() {
             let run = |count| SuiteScene::Lights.run(renderer, &timing, |scene| swap_lights(scene, count));
             return gather(self.light_counts().into_iter().map(run), |_| None);
@@ -133,7 +161,11 @@ impl Bench {
         let mut out: Box<dyn Write> = if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         comparisons.iter().try_for_each(|comparison| table::write_comparison(&mut out, comparison))?;
         let worst = comparisons.iter().map(|comparison| comparison.frame.percent()).fold(f64::MIN, f64::max);
-        ensure!(worst <= self.threshold, "a frame is {worst:.1}% slower, which is past the threshold of {}%", self.threshold);
+        ensure!(
+            worst <= self.threshold,
+            "a frame is {worst:.1}% slower, which is past the threshold of {}%",
+            self.threshold
+        );
         Ok(())
     }
 }

@@ -87,7 +87,8 @@ impl DeviceOptions {
 
 fn parse_size(text: &str) -> Result<UVec2, &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or("expected a width and a height above 0, as in 1920x1080")
 }
 

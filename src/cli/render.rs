@@ -35,7 +35,8 @@ impl Render {
         let format = format.map_err(|error| UsageError(error.to_string()))?;
         let (mut renderer, scene) = self.device.open_with(&self.scene.loader())?;
         let linear = format == FileFormat::Exr;
-        let shot = Shot { size: self.device.size(), samples: self.samples, channel: self.channel, camera: None, linear };
+        let shot =
+            Shot { size: self.device.size(), samples: self.samples, channel: self.channel, camera: None, linear };
         let picture = renderer.render(&scene, &shot)?;
         output::warn(&renderer.take_warnings());
         renderer.close()?;

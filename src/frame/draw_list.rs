@@ -64,7 +64,10 @@ pub struct ClipBox {
 impl ClipBox {
     fn new(clip_from_mesh: &Mat4, extent: &Extent) -> Self {
         let half = (extent.max - extent.min) / 2.0;
-        Self { center: clip_from_mesh * extent.center().extend(1.0), axes: [0, 1, 2].map(|i| clip_from_mesh.col(i) * half[i]) }
+        Self {
+            center: clip_from_mesh * extent.center().extend(1.0),
+            axes: [0, 1, 2].map(|i| clip_from_mesh.col(i) * half[i]),
+        }
     }
 
     /// The least and greatest of a linear function over the box.
@@ -115,7 +118,8 @@ pub fn build(scene: &GpuScene, placements: &Placements, from: &Viewpoint, wanted
             continue;
         }
         let linear = view_from_mesh.matrix3;
-        let scale = [linear.x_axis, linear.y_axis, linear.z_axis].into_iter().map(|axis| axis.length()).fold(0.0, f32::max);
+        let scale =
+            [linear.x_axis, linear.y_axis, linear.z_axis].into_iter().map(|axis| axis.length()).fold(0.0, f32::max);
         let clockwise = (linear * scale.recip()).determinant() < 0.0;
         for cluster @ Cluster { levels, .. } in &mesh.clusters {
             let (material, bounds) = (instance.materials[cluster.part], ClipBox::new(&clip_from_mesh, &cluster.extent));

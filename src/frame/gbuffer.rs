@@ -67,7 +67,8 @@ impl Gbuffer {
         let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
         let planes = [&mut self.core, &mut self.coat, &mut self.extras, &mut self.identity];
         let used = [true].into_iter().chain(self.has);
-        let colors = planes.into_iter().zip(used).filter(|(_, used)| *used).map(|(plane, _)| (plane, plane_load)).collect();
+        let colors =
+            planes.into_iter().zip(used).filter(|(_, used)| *used).map(|(plane, _)| (plane, plane_load)).collect();
         let targets = Targets { colors, depth: Some((&mut self.depth, load)) };
         let shader = bindings(scene, view, placements);
         let mut pass = rec.render("gbuffer", targets, &scene.geometry.indices, Some(commands), shader)?;
@@ -100,7 +101,8 @@ fn pipeline(scene: &GpuScene, view: &View, has: [bool; 3], material: Features) -
         extras_plane: places[1],
         identity_plane: places[2],
     };
-    let blend = [0, 1, 2, 3].map(|place| if place == 0 || places.contains(&place) { Blend::Replace } else { Blend::Keep });
+    let blend =
+        [0, 1, 2, 3].map(|place| if place == 0 || places.contains(&place) { Blend::Replace } else { Blend::Keep });
     (variant, Raster { blend, depth: Depth::Nearest, depth_only: false })
 }
 

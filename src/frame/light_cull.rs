@@ -45,7 +45,13 @@ impl TileLists {
     }
 }
 
-pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, volumes: &[LightVolume], band: Band) -> Result<TileLists> {
+pub fn run(
+    rec: &mut Recorder,
+    view: &View,
+    gbuffer: &Gbuffer,
+    volumes: &[LightVolume],
+    band: Band,
+) -> Result<TileLists> {
     let tile_count = band.tiles.element_product() as usize;
     let block_count = tile_count / BLOCK_SIZE.pow(2) as usize;
     let mut tiles = rec.buffer("tiles", tile_count)?;

@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     gpu::{Format, Image, Recorder},
-    gpu_scene::GpuScene,
-    shaders::{self, BATCH_SIZE, LightingPush, LightingVariant, TILE_SIZE},
+    gpu_scene::{Features, GpuScene},
+    shaders::{self, BATCH_SIZE, BLOCK_SIZE, LightingPush, LightingVariant, TILE_SIZE},
 };
 use anyhow::Result;
-use glam::{UVec2, Vec3};
+use glam::{UVec3, Vec3};
 
 /// With no more lights than this, testing each at every pixel is quicker than culling.
 const FEW_LIGHTS: usize = 6;
@@ -21,22 +21,29 @@ const FEW_LIGHTS: usize = 6;
 /// Returns radiance, or the display's image if no pass lies between the two.
 pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer) -> Result<Image> {
     let lights = Lights::new(scene, view);
-    let features = scene.materials.any;
+    let presence =
+        |has: fn(&Features) -> bool| match scene.materials.each.iter().filter(|material| has(material)).count() {
+            _ if scene.materials.editable => shaders::IN_SOME,
+            0 => shaders::IN_NONE,
+            count if count == scene.materials.each.len() => shaders::IN_ALL,
+            _ => shaders::IN_SOME,
+        };
     let batch_count = lights.shaded.len().div_ceil(BATCH_SIZE as usize).max(1);
     let mut lit = rec.unused_image("no_radiance", Format::R16G16B16A16_SFLOAT)?;
 
     for batch in 0..batch_count {
         let range = batch * BATCH_SIZE as usize..lights.shaded.len().min((batch + 1) * BATCH_SIZE as usize);
         let variant = LightingVariant {
-            any_metal: features.metal,
-            any_anisotropy: features.anisotropy,
-            any_coat: features.coat,
-            any_coat_anisotropy: features.coat_anisotropy,
-            any_extras: features.extras,
+            metal: presence(|material| material.metal),
+            anisotropy: presence(|material| material.anisotropy),
+            coat: presence(|material| material.coat),
+            coat_anisotropy: presence(|material| material.coat_anisotropy),
+            extras: presence(|material| material.extras),
             culled: scene.settings.optimize && range.len() > FEW_LIGHTS,
             ambient: lights.ambient != Vec3::ZERO,
             later_batch: batch > 0,
             to_display: batch + 1 == batch_count && view.sample.count == 1 && view.output == Output::Display,
+            group_width: if rec.gpu().is_software() { 8 } else { TILE_SIZE * TILE_SIZE },
             curve: tone_map::curve(scene, view),
         };
         let earlier = lit;
@@ -72,8 +79,7 @@ pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer)
                 earlier: &earlier,
                 target: &mut lit,
             };
-            let pixels = (band.tiles * TILE_SIZE).min(view.size - UVec2::new(0, band.first_tile_row * TILE_SIZE));
-            rec.dispatch(pixels.extend(1), variant, push, shader)?;
+            rec.dispatch(UVec3::new(band.tiles.x, band.tiles.y / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
             if batch_count * bands.len() > 1 {
                 rec.submit()?;
             }

@@ -41,7 +41,12 @@ pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Re
     let footprint = |draw: &Draw| {
         let (low, high, nearest) = draw.bounds.footprint();
         // The margin covers rounding, for a flat box that lies in the occluder's own plane.
-        Footprint { first_tile: tile(low), tile_count: tile(high) - tile(low) + 1, nearest: nearest * 1.0001, ..Default::default() }
+        Footprint {
+            first_tile: tile(low),
+            tile_count: tile(high) - tile(low) + 1,
+            nearest: nearest * 1.0001,
+            ..Default::default()
+        }
     };
     let footprints = rec.upload("footprints", &draws.iter().map(footprint).collect::<Vec<_>>())?;
     let hidden: Vec<_> = draws.iter().map(|draw| DrawCommand { instance_count: 0, ..draw.command }).collect();

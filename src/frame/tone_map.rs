@@ -19,7 +19,8 @@ pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, radiance: Image) -
     }
     let mut display = display(rec, view)?;
     let variant = shaders::ToneMapVariant { curve: curve(scene, view) };
-    let push = shaders::ToneMapPush { backdrop: backdrop(&scene.settings), size: view.size.as_ivec2(), ..Default::default() };
+    let push =
+        shaders::ToneMapPush { backdrop: backdrop(&scene.settings), size: view.size.as_ivec2(), ..Default::default() };
     rec.dispatch(view.size.extend(1), variant, push, shaders::ToneMap { radiance: &radiance, display: &mut display })?;
     Ok(display)
 }

@@ -20,6 +20,8 @@ pub struct Request {
     pub camera: Camera,
     pub size: UVec2,
     pub sample: Sample,
+    /// Whether this is one of a run of frames with a moving camera, to be blended with those before it.
+    pub temporal: bool,
     pub channel: Option<Channel>,
     pub output: Output,
 }

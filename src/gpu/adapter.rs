@@ -103,7 +103,8 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         })
     };
     let families = unsafe { instance.raw.get_physical_device_queue_family_properties(raw) };
-    let draws = |family: usize| families[family].queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE);
+    let draws =
+        |family: usize| families[family].queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE);
     let queue_family = (0..families.len()).find(|&family| draws(family) && presents(family));
 
     let vulkan = format!("{}.{}", version.0, version.1);

@@ -100,7 +100,8 @@ impl<T: Pod> Buffer<T> {
 
     /// The field at byte `offset` of each element, as the input of one vertex each.
     pub fn per_vertex(&self, format: vk::Format, offset: usize) -> Attribute {
-        let layout = AttributeLayout { format, offset: offset as u32, stride: size_of::<T>() as u32, per_instance: false };
+        let layout =
+            AttributeLayout { format, offset: offset as u32, stride: size_of::<T>() as u32, per_instance: false };
         Attribute { span: self.span.clone(), layout }
     }
 

@@ -68,6 +68,9 @@ impl Gpu {
         surface: Option<vk::SurfaceKHR>,
     ) -> Result<Arc<Self>> {
         let adapter = adapter::choose(&instance, options.device.as_deref(), surface)?;
+        if adapter.info.kind == DeviceKind::Software {
+            keep_freed_memory();
+        }
         let raw = create_device(&instance, &adapter, surface.is_some())?;
         let mut gpu = Self {
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
@@ -181,6 +184,17 @@ impl Gpu {
     }
 }
 
+/// lavapipe frees its triangle bins after every pass. glibc would hand them back to the system and fault them in
+/// again, which doubles the time that the vertex stage takes.
+fn keep_freed_memory() {
+    // SAFETY: this only sets the allocator's thresholds.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
+    }
+}
+
 fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Result<ash::Device> {
     let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw) }.unwrap_or_default();
     // A device that offers the portability subset must have it enabled.
@@ -199,7 +213,8 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         .sampler_anisotropy(adapter.features.sampler_anisotropy == vk::TRUE);
     let mut features_1_3 =
         vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true).maintenance4(true);
-    let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+    let queues =
+        [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)

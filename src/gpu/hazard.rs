@@ -62,7 +62,8 @@ impl History {
         if changes_layout || !next.writes().is_empty() {
             let before = Use::new(self.write_stages | self.read_stages, self.write_access, self.layout);
             // A change of layout is a write too, which later readers must wait for.
-            *self = Self { layout: next.layout, write_stages: next.stages, write_access: next.writes(), ..Self::default() };
+            *self =
+                Self { layout: next.layout, write_stages: next.stages, write_access: next.writes(), ..Self::default() };
             if next.writes().is_empty() {
                 (self.read_stages, self.read_access) = (next.stages, next.access);
             }

@@ -52,7 +52,9 @@ impl ImageSpec {
             Shape::Texture => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Cube => (Usage::STORAGE, Feature::STORAGE_IMAGE | Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
-            Shape::Target => (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT),
+            Shape::Target => {
+                (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT)
+            }
         };
         (usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, features | Feature::SAMPLED_IMAGE)
     }
@@ -144,7 +146,8 @@ impl Image {
         gpu.name(raw, name);
 
         use vk::ImageViewType as View;
-        let (whole, one_level) = if is_cube { (View::CUBE, View::TYPE_2D_ARRAY) } else { (View::TYPE_2D, View::TYPE_2D) };
+        let (whole, one_level) =
+            if is_cube { (View::CUBE, View::TYPE_2D_ARRAY) } else { (View::TYPE_2D, View::TYPE_2D) };
         memory.add_view(whole, spec.whole())?;
         if is_cube || (shape == Shape::Target && levels > 1) {
             for level in 0..levels {

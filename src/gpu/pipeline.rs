@@ -93,7 +93,11 @@ impl Gpu {
         let sampled = |kind: vk::DescriptorType| kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
         let samplers = program.slots.iter().filter(|slot| sampled(slot.kind.descriptor_type())).count() as u32;
         let (needed, most) = (samplers + program.texture_count, self.adapter.limits.max_per_stage_descriptor_samplers);
-        ensure!(needed <= most, "{} needs {needed} samplers and this device has {most}. Pick another --device", program.name);
+        ensure!(
+            needed <= most,
+            "{} needs {needed} samplers and this device has {most}. Pick another --device",
+            program.name
+        );
 
         let binding = |binding, kind, count, stages| {
             let base = vk::DescriptorSetLayoutBinding::default().binding(binding);
@@ -157,16 +161,17 @@ impl Gpu {
             .zip(constants)
             .map(|(index, [id, _])| vk::SpecializationMapEntry { constant_id: *id, offset: 8 * index + 4, size: 4 })
             .collect();
-        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let depth_only = graphics.is_some_and(|state| state.raster.depth_only);
         let mut stages = Vec::new();
         for stage in program.stages {
             if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
                 continue;
             }
-            let hack = std::env::var("SPV").ok().and_then(|d| std::fs::read(format!("{d}/{}.spv", stage.file)).ok()); // HACK
-            let code = ash::util::read_spv(&mut Cursor::new(hack.as_deref().unwrap_or(stage.spirv)))?;
-            let module = unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
+            let code = ash::util::read_spv(&mut Cursor::new(stage.spirv))?;
+            let module =
+                unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
             let module = module.explain(&format!("load {}", stage.file))?;
             modules.push(module);
             let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.kind.flag()).module(module);
@@ -214,7 +219,8 @@ fn create_graphics(
         .depth_bias_enable(depth == Depth::Shadow)
         .depth_bias_constant_factor(-4.0)
         .depth_bias_slope_factor(-1.5);
-    let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let multisample =
+        vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth != Depth::Ignore)
         .depth_write_enable(depth != Depth::Ignore)

@@ -111,12 +111,17 @@ impl Recorder {
         self.arena.push(&self.gpu, name, data)
     }
 
-    /// Runs a compute shader on at least `threads` invocations, as a pass named after it.
+    /// Runs a compute shader on at least `threads` invocations, as a pass named after it. Along an axis whose group
+    /// size is part of the variant, `threads` counts whole groups.
     pub fn dispatch<S: Shader>(&mut self, threads: UVec3, variant: S::Variant, push: S::Push, shader: S) -> Result<()> {
         let program = S::PROGRAM;
         let groups: [u32; 3] = std::array::from_fn(|axis| threads[axis].div_ceil(program.group_size[axis]));
         let most = self.gpu.adapter.limits.max_compute_work_group_count;
-        ensure!(groups.iter().zip(most).all(|(&n, most)| n <= most), "{} has too much work for this device", program.name);
+        ensure!(
+            groups.iter().zip(most).all(|(&n, most)| n <= most),
+            "{} has too much work for this device",
+            program.name
+        );
 
         self.begin_pass(program.name)?;
         let pipeline = self.gpu.pipeline(program, S::constants(&variant), None)?;
@@ -136,7 +141,7 @@ impl Recorder {
         self.submit_between(&[], &[])
     }
 
-    /// Submits, and frees the targets that this frame had no use for.
+    /// Submits, and closes the frame.
     pub fn end_frame(&mut self) -> Result<()> {
         self.submit()?;
         self.close_frame();
@@ -150,7 +155,8 @@ impl Recorder {
         self.gpu.complaints().check()
     }
 
-    pub(super) fn close_frame(&mut self) {
+    /// Frees the targets that this frame had no use for.
+    pub fn close_frame(&mut self) {
         let frame = self.frame;
         self.images.retain(|_, (_, used)| *used == frame);
         self.buffers.retain(|_, (_, used)| *used == frame);
@@ -227,7 +233,8 @@ impl Recorder {
                     let most = u64::from(gpu.adapter.limits.max_storage_buffer_range);
                     ensure!(span.size <= most, "{} needs more than this device's {} MB buffers", span.name, most >> 20);
                     self.use_buffer(span, usage);
-                    let info = [vk::DescriptorBufferInfo { buffer: span.memory.raw, offset: span.offset, range: span.size }];
+                    let info =
+                        [vk::DescriptorBufferInfo { buffer: span.memory.raw, offset: span.offset, range: span.size }];
                     unsafe { gpu.raw.update_descriptor_sets(&[write.buffer_info(&info)], &[]) };
                 }
                 Resource::Image(image) => {
@@ -238,7 +245,8 @@ impl Recorder {
                         SlotKind::Sample => gpu.samplers.nearest,
                         _ => vk::Sampler::null(),
                     };
-                    let info = [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: usage.layout }];
+                    let info =
+                        [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: usage.layout }];
                     unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };
                 }
             }
@@ -312,7 +320,11 @@ impl Recorder {
     }
 }
 
-pub(super) fn image_barrier(image: vk::ImageMemoryBarrier2<'static>, before: Use, after: Use) -> vk::ImageMemoryBarrier2<'static> {
+pub(super) fn image_barrier(
+    image: vk::ImageMemoryBarrier2<'static>,
+    before: Use,
+    after: Use,
+) -> vk::ImageMemoryBarrier2<'static> {
     let image = image.src_stage_mask(before.stages).src_access_mask(before.access).old_layout(before.layout);
     image.dst_stage_mask(after.stages).dst_access_mask(after.access).new_layout(after.layout)
 }

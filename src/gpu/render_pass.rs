@@ -82,7 +82,8 @@ impl Recorder {
             (attachment.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.spec().format)
         };
         let (colors, depth): (Vec<_>, _);
-        (colors, state.color_formats) = targets.colors.into_iter().map(|color| attach(color, Use::COLOR_TARGET)).unzip();
+        (colors, state.color_formats) =
+            targets.colors.into_iter().map(|color| attach(color, Use::COLOR_TARGET)).unzip();
         (depth, state.depth_format) = targets.depth.map(|depth| attach(depth, Use::DEPTH_TARGET)).unwrap_or_default();
         self.flush_barriers();
 
@@ -94,7 +95,8 @@ impl Recorder {
             gpu.raw.cmd_begin_rendering(recording, &info.color_attachments(&colors).depth_attachment(&depth));
         }
         let commands = commands.cloned();
-        let mut pass = RenderPass { rec: self, layout, state, commands, bound: None, faces: None, textures: Default::default() };
+        let mut pass =
+            RenderPass { rec: self, layout, state, commands, bound: None, faces: None, textures: Default::default() };
         pass.viewport(UVec2::ZERO, size);
         Ok(pass)
     }
@@ -109,7 +111,13 @@ impl<S: Shader> RenderPass<'_, S> {
     pub fn viewport(&mut self, corner: UVec2, size: UVec2) {
         let (device, recording) = self.raw();
         let ([x, y], [width, height]) = (corner.as_vec2().into(), size.as_vec2().into());
-        unsafe { device.cmd_set_viewport(recording, 0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }]) };
+        unsafe {
+            device.cmd_set_viewport(
+                recording,
+                0,
+                &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }],
+            )
+        };
         self.scissor(corner, size);
     }
 
@@ -154,7 +162,9 @@ impl<S: Shader> RenderPass<'_, S> {
         self.rec.count_command();
         let (device, recording) = self.raw();
         let DrawCommand { index_count, instance_count, first_index, vertex_offset, first_instance } = *command;
-        unsafe { device.cmd_draw_indexed(recording, index_count, instance_count, first_index, vertex_offset, first_instance) };
+        unsafe {
+            device.cmd_draw_indexed(recording, index_count, instance_count, first_index, vertex_offset, first_instance)
+        };
     }
 
     /// Draws a range of the commands that the pass was begun with.

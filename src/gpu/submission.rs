@@ -72,10 +72,16 @@ impl Submission {
         let index = self.sets_allocated / Self::SETS_PER_POOL;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Kind;
-            let kinds =
-                [Kind::UNIFORM_BUFFER, Kind::STORAGE_BUFFER, Kind::SAMPLED_IMAGE, Kind::COMBINED_IMAGE_SAMPLER, Kind::STORAGE_IMAGE];
+            let kinds = [
+                Kind::UNIFORM_BUFFER,
+                Kind::STORAGE_BUFFER,
+                Kind::SAMPLED_IMAGE,
+                Kind::COMBINED_IMAGE_SAMPLER,
+                Kind::STORAGE_IMAGE,
+            ];
             // No program has more than 16 bindings of one kind.
-            let sizes = kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 16 * Self::SETS_PER_POOL as u32 });
+            let sizes =
+                kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 16 * Self::SETS_PER_POOL as u32 });
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(Self::SETS_PER_POOL as u32).pool_sizes(&sizes);
             self.descriptor_pools.push(unsafe { device.create_descriptor_pool(&info, None) }.explain(task)?);
         }

@@ -104,7 +104,8 @@ impl Swapchain {
             return rec.submit().map(|()| false);
         }
         self.acquired.rotate_left(1);
-        let (index, _) = unsafe { self.api.acquire_next_image(self.raw, u64::MAX, self.acquired[0], vk::Fence::null()) }?;
+        let (index, _) =
+            unsafe { self.api.acquire_next_image(self.raw, u64::MAX, self.acquired[0], vk::Fence::null()) }?;
         let (image, drawn) = self.images[index as usize];
         self.blit(rec, picture, image)?;
 
@@ -129,7 +130,9 @@ impl Swapchain {
         let change = |before, after| {
             let barrier = vk::ImageMemoryBarrier2::default().image(image).subresource_range(picture.spec().whole());
             let barriers = [image_barrier(barrier, before, after)];
-            unsafe { device.cmd_pipeline_barrier2(recording, &vk::DependencyInfo::default().image_memory_barriers(&barriers)) };
+            unsafe {
+                device.cmd_pipeline_barrier2(recording, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
+            };
         };
         let idle = |layout| Use::new(Use::COPY_TO.stages, vk::AccessFlags2::NONE, layout);
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1);
@@ -173,7 +176,8 @@ impl Swapchain {
             .filter(|_| limits.supported_usage_flags.contains(vk::ImageUsageFlags::TRANSFER_DST))
             .context("this display takes no picture that burnish can copy to it. `burnish render` needs no display")?;
         // The lowest bit offered, which is `OPAQUE` wherever that is.
-        let alpha = vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
+        let alpha =
+            vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)

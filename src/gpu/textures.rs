@@ -33,7 +33,11 @@ impl Recorder {
         for &(image, clamps) in textures {
             self.use_image(image, Use::TEXTURE);
             let sampler = if clamps { gpu.samplers.texture_clamp } else { gpu.samplers.texture_repeat };
-            infos.push(vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: Use::TEXTURE.layout });
+            infos.push(vk::DescriptorImageInfo {
+                sampler,
+                image_view: image.view(),
+                image_layout: Use::TEXTURE.layout,
+            });
         }
         self.flush_barriers();
 

@@ -46,7 +46,9 @@ impl Recorder {
             let piece_size = UVec2::new(size.x, (piece.len() / row_bytes) as u32);
             let region = [region(image, level, staged.offset, (index * rows) as u32, piece_size)];
             let (from, to) = (staged.memory.raw, image.memory.raw);
-            unsafe { self.gpu.raw.cmd_copy_buffer_to_image(self.current.commands, from, to, Use::COPY_TO.layout, &region) };
+            unsafe {
+                self.gpu.raw.cmd_copy_buffer_to_image(self.current.commands, from, to, Use::COPY_TO.layout, &region)
+            };
         }
         Ok(())
     }
@@ -60,7 +62,9 @@ impl Recorder {
         self.use_buffer(&host, Use::COPY_TO);
         self.flush_barriers();
         let (from, to, region) = (image.memory.raw, host.memory.raw, [region(image, 0, 0, 0, size)]);
-        unsafe { self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region) };
+        unsafe {
+            self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region)
+        };
         self.fetch(&host)
     }
 

@@ -98,7 +98,9 @@ impl Clustered {
         }
         let place = meshopt::generate_position_remap(&adapter(&mesh.positions));
         let pieces = mesh.parts.par_iter().enumerate().flat_map(|(part, range)| {
-            pieces(mesh, bytemuck::cast_slice(mesh.indices_of(range)), &place).into_par_iter().map(move |piece| (part, piece))
+            pieces(mesh, bytemuck::cast_slice(mesh.indices_of(range)), &place)
+                .into_par_iter()
+                .map(move |piece| (part, piece))
         });
         let simplified: Vec<_> = pieces.map(|(part, piece)| (part, simplify(mesh, &piece, keep_uvs), piece)).collect();
         for (part, levels, Piece { extent, solid, .. }) in simplified {
@@ -133,7 +135,8 @@ fn pieces(mesh: &Mesh, triangles: &[Triangle], place: &[u32]) -> Vec<Piece> {
         }
     }
     for mut alike in small.into_iter().filter(|alike| !alike.is_empty()) {
-        let fits = |group: &[Piece]| group.iter().map(|piece| piece.triangles.len()).sum::<usize>() <= GATHERED_TRIANGLES;
+        let fits =
+            |group: &[Piece]| group.iter().map(|piece| piece.triangles.len()).sum::<usize>() <= GATHERED_TRIANGLES;
         for group in halve(&mut alike, &|piece| piece.extent.center().into(), &fits) {
             let extent = Extent::around(group.iter().map(|piece| piece.extent));
             let triangles = group.iter().flat_map(|piece| &piece.triangles).copied().collect();
@@ -164,7 +167,8 @@ fn simplify(mesh: &Mesh, piece: &Piece, keep_uvs: bool) -> Vec<(Vec<u32>, f32)> 
     let attributes = vertices.iter().flat_map(|&vertex| {
         let [x, y, z] = mesh.normals[vertex as usize].to_array();
         let [u, v] = mesh.uvs.get(vertex as usize).copied().unwrap_or_default().to_array();
-        let [r, g, b, _] = mesh.colors.get(vertex as usize).copied().unwrap_or_default().map(|code| f32::from(code) / 255.0);
+        let [r, g, b, _] =
+            mesh.colors.get(vertex as usize).copied().unwrap_or_default().map(|code| f32::from(code) / 255.0);
         [x, y, z, u, v, r, g, b]
     });
     let attributes: Vec<f32> = attributes.collect();

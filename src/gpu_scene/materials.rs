@@ -16,6 +16,8 @@ pub struct Materials {
     pub each: Vec<Features>,
     pub texture_sets: Vec<TextureSet>,
     pub any: Features,
+    /// Has the lighting ready for every lobe, so that an edit never waits for that large shader to compile.
+    pub editable: bool,
     textures: Vec<Arc<Texture>>,
     images: Vec<Image>,
     /// Fills the slots of maps that a material lacks. It is never sampled.
@@ -42,9 +44,13 @@ impl Features {
     fn of(materials: &[Material]) -> Self {
         let any = |has: fn(&Material) -> bool| materials.iter().any(has);
         let coat_anisotropy = any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0);
-        let is_tinted = |material: &Material| material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
+        let is_tinted =
+            |material: &Material| material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
         Self {
-            maps: materials.iter().flat_map(|material| material.maps.keys()).fold(0, |bits, &key| bits | 1 << key as u32),
+            maps: materials
+                .iter()
+                .flat_map(|material| material.maps.keys())
+                .fold(0, |bits, &key| bits | 1 << key as u32),
             vertex_colors: any(|material| material.vertex_colors),
             cut_out: any(|material| material.alpha_cutoff.is_some()),
             metal: any(|material| material.metallic > 0.0),
@@ -67,6 +73,7 @@ impl Materials {
             each: Vec::new(),
             texture_sets: Vec::new(),
             any: Features::default(),
+            editable: false,
             textures: Vec::new(),
             images: Vec::new(),
             blank: Image::new(rec.gpu(), "blank", spec)?,
@@ -93,7 +100,8 @@ impl Materials {
         for material in &scene.materials {
             let maps = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| (map.texture, map.clamp)));
             if !shared.contains_key(&maps) {
-                let bound = maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
+                let bound =
+                    maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
                 shared.insert(maps, rec.texture_set::<shaders::Gbuffer>(&bound)?);
             }
             texture_sets.push(shared[&maps].clone());
@@ -137,7 +145,9 @@ fn record(material: &Material) -> shaders::Material {
         normal_strength: map(MapKey::Normal).strength,
         height_strength: map(MapKey::Height).strength,
         // In a file v runs up the image, and on the device down.
-        map_placements: MapKey::ALL.map(map).map(|map| Vec4::new(map.scale.x, -map.scale.y, map.offset.x, 1.0 - map.offset.y)),
+        map_placements: MapKey::ALL
+            .map(map)
+            .map(|map| Vec4::new(map.scale.x, -map.scale.y, map.offset.x, 1.0 - map.offset.y)),
     }
 }
 

@@ -17,11 +17,7 @@ use std::{
 use anyhow::{Result, bail};
 use glam::DAffine3;
 
-use super::{
-    CameraSettings, Environment, Light, Loader, Settings, builtin,
-    messages::suggestion,
-    text,
-};
+use super::{CameraSettings, Environment, Light, Loader, Settings, builtin, messages::suggestion, text};
 use materials::MaterialEdit;
 use tree::{Node, Origin, Value};
 

@@ -47,8 +47,11 @@ impl Mesh {
     /// first runs to the right and the second upwards.
     pub fn from_surface(columns: u32, rows: u32, position: impl Fn(Vec2) -> Vec3) -> Self {
         const STEP: f32 = 1e-3;
-        let grid = |columns: u32, rows: u32| (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)));
-        let uvs = Vec::from_iter(grid(columns + 1, rows + 1).map(|(x, y)| Vec2::new(x as f32 / columns as f32, y as f32 / rows as f32)));
+        let grid =
+            |columns: u32, rows: u32| (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)));
+        let uvs = Vec::from_iter(
+            grid(columns + 1, rows + 1).map(|(x, y)| Vec2::new(x as f32 / columns as f32, y as f32 / rows as f32)),
+        );
         let normal = |uv: &Vec2| {
             // Stepping in from the edges keeps clear of a pole, where the surface has no width.
             let uv = uv.with_y(uv.y.clamp(STEP, 1.0 - STEP));

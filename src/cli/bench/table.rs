@@ -20,7 +20,10 @@ pub fn write_record(out: &mut impl Write, record: &Record) -> Result<()> {
         writeln!(out, "\nscore {score:.1} (suite {version}; the geometric mean of the frames per second)")?;
         if !comparable {
             let (width, height) = SUITE_SIZE.into();
-            writeln!(out, "This score is not comparable with others: the standard run is at {width}x{height}, without validation.")?;
+            writeln!(
+                out,
+                "This score is not comparable with others: the standard run is at {width}x{height}, without validation."
+            )?;
         }
     }
     Ok(())
@@ -46,10 +49,16 @@ fn write_run(out: &mut impl Write, report: &Report) -> Result<()> {
 }
 
 pub fn write_comparison(out: &mut impl Write, comparison: &Comparison) -> Result<()> {
-    writeln!(out, "\n{}, {} lights, against the earlier run", printable(&comparison.report.scene), comparison.report.lights)?;
+    writeln!(
+        out,
+        "\n{}, {} lights, against the earlier run",
+        printable(&comparison.report.scene),
+        comparison.report.lights
+    )?;
     comparison.differences.iter().try_for_each(|difference| writeln!(out, "  note: {}", printable(difference)))?;
     writeln!(out, "  {:<22}{:>10}{:>10}{:>10}{:>10}", "ms", "old", "new", "noise", "change")?;
-    for change @ Change { name, old_ms, new_ms, noise_ms } in [&comparison.frame].into_iter().chain(&comparison.passes) {
+    for change @ Change { name, old_ms, new_ms, noise_ms } in [&comparison.frame].into_iter().chain(&comparison.passes)
+    {
         let verdict = match () {
             _ if *old_ms == 0.0 => format!("{:>10}", "new"),
             _ if change.is_noise() => format!("{:>+9.1}%  within noise", change.percent()),
