@@ -11,6 +11,7 @@ layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
 layout(binding = 7) writeonly uniform image2D values;
 
 layout(push_constant) uniform Choice {
+    ivec2 probed_pixel;  // if it isn't negative, texel x gets channel x of this pixel
     uint channel;
     // A value is shown as offset + scale * value. Where `is_code` is set, that is an sRGB code and not a colour.
     float scale;
@@ -49,8 +50,9 @@ const uint CHANNEL_SUBSURFACE = 27u;
 const uint CHANNEL_SUBSURFACE_RADIUS = 28u;
 const uint CHANNEL_TANGENT_AXIS = 29u;
 const uint CHANNEL_MATERIAL = 30u;
+const uint CHANNEL_COUNT = 31u;
 
-vec3 channel_value(ivec2 pixel, float pixel_depth) {
+vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
     Surface surface = unpack_core(texelFetch(core, pixel, 0), true);
     unpack_coat(texelFetch(coat, pixel, 0).xy, true, surface);
     unpack_extras(texelFetch(extras, pixel, 0), surface.keys);
@@ -92,13 +94,14 @@ vec3 channel_value(ivec2 pixel, float pixel_depth) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(vec2(pixel), view.size))) return;
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(texel, imageSize(values)))) return;
+    ivec2 pixel = probed_pixel.x < 0 ? texel : probed_pixel;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     vec4 value = vec4(0.0);
     if (pixel_depth > 0.0) {
-        value = vec4(offset + scale * channel_value(pixel, pixel_depth), 1.0);
+        value = vec4(offset + scale * channel_value(probed_pixel.x < 0 ? channel : texel.x, pixel, pixel_depth), 1.0);
         if (is_code != 0u) value.rgb = linear_from_srgb(saturate(value.rgb));
     }
-    imageStore(values, pixel, value);
+    imageStore(values, texel, value);
 }

@@ -1,5 +1,6 @@
 #version 460
 // Resolves a material's keys and maps at one pixel, and packs them.
+#extension GL_EXT_samplerless_texture_functions : require
 
 #include "lib/gbuffer.glsl"
 #include "lib/gbuffer_variant.glsl"
@@ -7,6 +8,17 @@
 // The height that white stands for in a height map, as a share of the image's width.
 const float HEIGHT_RANGE = 0.02;
 
+layout(constant_id = 9) const bool SPECULAR_AA = false;
+// A translucent layer is what lies nearest between the layer before it and the opaque surfaces (Everitt 2001).
+layout(constant_id = 10) const bool PEELED = false;
+// Light is followed into a solid from its outer side. The inner one is drawn apart, as the way out.
+const uint BOTH_SIDES = 0u;
+const uint OUTER_SIDE = 1u;
+const uint INNER_SIDE = 2u;
+layout(constant_id = 11) const uint SIDES = BOTH_SIDES;
+
+layout(binding = 2) uniform texture2D nearer_depth;
+layout(binding = 3) uniform texture2D opaque_depth;
 layout(set = 1, binding = 0) uniform sampler2D maps[MAP_COUNT];
 
 layout(location = 0) in vec3 view_normal;
@@ -20,10 +32,6 @@ layout(constant_id = 6) const uint COAT_PLANE = 0u;
 layout(constant_id = 7) const uint EXTRAS_PLANE = 0u;
 layout(constant_id = 8) const uint IDENTITY_PLANE = 0u;
 layout(location = 0) out uvec4 planes[PLANE_COUNT];
-
-// Macros, because an array of samplers may only be indexed by a constant.
-#define MAP_UV(map) (mesh_uv * MATERIAL.map_placements[map].xy + MATERIAL.map_placements[map].zw)
-#define TEXEL(map) (HAS_MAP(map) ? texture(maps[map], MAP_UV(map)) : vec4(1.0))
 
 Keys mapped_keys() {
     Keys keys = MATERIAL.keys;
@@ -86,12 +94,30 @@ vec3 unturned_tangent(vec3 normal) {
     return unit(tangent);
 }
 
+// Adds the spread of the normals within a pixel to a lobe's own (Tokuyoshi and Kaplanyan 2019).
+float widened(float roughness, vec3 normal) {
+    vec3 across = dFdx(normal), down = dFdy(normal);
+    float variance = pixel_variance * (fused_dot(across, across) + fused_dot(down, down));
+    return sqrt(sqrt(square(square(roughness)) + min(2.0 * variance, 0.18)));
+}
+
+bool is_in_layer() {
+    float nearer = is_first_layer != 0u ? 2.0 : texelFetch(nearer_depth, ivec2(gl_FragCoord.xy), 0).r;
+    // A face that rests on an opaque one is in front of it, whichever way their depths were rounded.
+    return gl_FragCoord.z < nearer && gl_FragCoord.z * 1.00001 >= texelFetch(opaque_depth, ivec2(gl_FragCoord.xy), 0).r;
+}
+
 void main() {
     Surface surface;
     surface.keys = mapped_keys();
     vec3 normal = unit(view_normal);
     surface.normal = mapped_normal(normal);
-    if (TWO_SIDED && is_seen_from_behind(normal)) surface.normal = -surface.normal;
+    if (SPECULAR_AA) {
+        surface.keys.roughness = widened(surface.keys.roughness, surface.normal);
+        surface.keys.coat_roughness = widened(surface.keys.coat_roughness, surface.normal);
+    }
+    bool is_inner_side = TWO_SIDED && is_seen_from_behind(normal);
+    if (is_inner_side) surface.normal = -surface.normal;
 
     vec2 angles = vec2(MATERIAL.anisotropy_angle * TEXEL(MAP_ANISOTROPY_ANGLE).r,
                        MATERIAL.coat_anisotropy_angle * TEXEL(MAP_COAT_ANISOTROPY_ANGLE).r);
@@ -105,6 +131,13 @@ void main() {
     // Everything is sampled before this, after which neighbours' derivatives are undefined.
     float opacity = MATERIAL.opacity * TEXEL(MAP_OPACITY).r;
     if (CUT_OUT && opacity < MATERIAL.alpha_cutoff) discard;
+    if (SIDES != BOTH_SIDES) {
+        if (is_inner_side != (SIDES == INNER_SIDE)) discard;
+    }
+    if (PEELED) {
+        opacity = coverage(opacity, MATERIAL.alpha_cutoff);
+        if (opacity == 0.0 || !is_in_layer()) discard;
+    }
 
     uint flags = (COAT_PLANE > 0u ? HAS_COAT : 0u) | (EXTRAS_PLANE > 0u ? HAS_EXTRAS : 0u);
     planes[0] = pack_core(surface, ANISOTROPIC, flags);

@@ -1,23 +1,49 @@
 #version 460
-// Compresses radiance into the display's range.
-#extension GL_EXT_samplerless_texture_functions : require
+// The camera: its lens's glow and colour fringes, exposure, white balance, and then the display's range.
 
 #include "lib/display.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;
 
 layout(constant_id = 0) const uint CURVE = 0u;
+layout(constant_id = 1) const bool BLOOM = false;
+layout(constant_id = 2) const bool FRINGES = false;
+layout(constant_id = 3) const bool METERED = false;
 
-layout(binding = 0) uniform texture2D radiance;
-layout(binding = 1) writeonly uniform image2D display;
+layout(binding = 0) uniform sampler2D radiance;
+layout(binding = 1) uniform sampler2D glow;
+layout(binding = 2) uniform sampler2D metered;
+layout(binding = 3) writeonly uniform image2D display;
 
 layout(push_constant) uniform Look {
+    mat4 white_balance;
     vec4 backdrop;
-    ivec2 size;
+    vec2 size;
+    float bloom;
+    float fringe;  // how much larger the red picture is than the green, and the green than the blue
 };
+
+// A lens magnifies each wavelength differently. Each channel is the mean of a band of them.
+vec4 with_fringes(vec2 uv) {
+    vec4 sum = vec4(0.0);
+    for (int tap = -3; tap <= 3; tap++) {
+        vec4 weights = max(2.0 - abs(float(tap) - vec4(-2.0, 0.0, 2.0, 0.0)), 0.0) / 4.0;
+        sum += weights * textureLod(radiance, 0.5 + (uv - 0.5) * (1.0 + 0.5 * fringe * float(tap)), 0.0);
+    }
+    return sum;
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, size))) return;
-    imageStore(display, pixel, display_codes(CURVE, texelFetch(radiance, pixel, 0), backdrop, vec2(pixel)));
+    if (any(greaterThanEqual(vec2(pixel), size))) return;
+    vec2 uv = (vec2(pixel) + 0.5) / size;
+    vec4 light = FRINGES ? with_fringes(uv) : texelFetch(radiance, pixel, 0);
+    float exposure = METERED ? texelFetch(metered, ivec2(0), 0).r : 1.0;
+    if (BLOOM) {
+        vec3 spread = bloom * textureLod(glow, uv, 0.0).rgb;
+        // A glow needs coverage to show against a backdrop.
+        light = vec4((1.0 - bloom) * light.rgb + spread, max(light.a, saturate(exposure * largest(spread))));
+    }
+    light.rgb = max(mat3(white_balance) * light.rgb * exposure, 0.0);
+    imageStore(display, pixel, display_codes(CURVE, light, backdrop, vec2(pixel)));
 }

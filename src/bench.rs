@@ -13,7 +13,7 @@ pub use suite::{SUITE_SIZE, SUITE_VERSION, SuiteScene, thumbnail};
 
 use crate::{
     Picture, Renderer,
-    frame::{Output, Request, Sample},
+    frame::{Output, Request, Sample, View},
     gpu::IN_FLIGHT,
     renderer::{aspect, build_clusters},
     scene::{Progress, Scene},
@@ -73,7 +73,9 @@ pub fn time_scene(
         let camera = scene.camera(aspect(size));
         let request =
             Request { camera, size, sample: Sample::ONLY, temporal: true, channel: None, output: Output::Display };
-        last = Some(renderer.draw(request)?);
+        let mut view = View::new(&mut renderer.rec, &renderer.scene, request)?;
+        view.reuses = false;
+        last = Some(renderer.draw_view(view)?);
         renderer.rec.end_frame()?;
 
         let now = Instant::now();

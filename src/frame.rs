@@ -1,33 +1,65 @@
 //! One frame, top to bottom. The viewer, `render` and `bench` all call [`draw`].
 
-mod accumulate;
+mod anti_aliasing;
+mod bloom;
 mod channel;
 mod draw_list;
+mod exposure;
 mod gbuffer;
 mod light_cull;
 mod lighting;
 mod lights;
+mod occlusion;
 mod occlusion_cull;
+mod plan;
+mod probe;
+mod reflections;
+mod shadow_maps;
+mod shadows;
+mod subsurface;
 mod tone_map;
+mod transparency;
 mod view;
 
 pub use channel::Channel;
+pub use probe::{Probe, probe};
 pub use tone_map::backdrop;
 pub use view::{Output, Request, Sample, View};
 
 use crate::{
-    gpu::{Image, Recorder},
+    gpu::{Format, Image, Recorder},
     gpu_scene::GpuScene,
 };
 use anyhow::Result;
+use lighting::Lighting;
 
-/// Order on the page is order on the device. A pass that has nothing to do hands its input on.
-pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Image> {
+/// Exposed, so that it neither overflows nor loses precision, and premultiplied by its coverage.
+const RADIANCE: Format = Format::R16G16B16A16_SFLOAT;
+
+/// All that one frame leaves for the next.
+#[derive(Default)]
+pub struct History {
+    /// Maps that needn't be drawn again while their light and the scene stay as they are.
+    pub shadows: Option<shadows::Drawn>,
+    pub camera: Option<anti_aliasing::EarlierFrame>,
+}
+
+/// Order on the page is order on the device. A pass that `view.plan` leaves out records nothing, and hands on its
+/// input or a stand-in.
+pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut History) -> Result<Image> {
+    let shadows = shadows::draw(rec, scene, view, &mut history.shadows)?;
     let gbuffer = gbuffer::draw(rec, scene, view)?;
-    let radiance = match view.channel {
-        Some(channel) => channel::run(rec, scene, view, &gbuffer, channel)?,
-        None => lighting::run(rec, scene, view, &gbuffer)?,
-    };
-    let radiance = accumulate::run(rec, view, radiance)?;
-    tone_map::run(rec, scene, view, radiance)
+    let occlusion = occlusion::run(rec, view, &gbuffer)?;
+
+    let lighting = Lighting::new(rec, scene, view, &shadows, &occlusion)?;
+    let lit = lighting.run(rec, &gbuffer)?;
+    let radiance = subsurface::run(rec, view, &gbuffer, &lit)?;
+    let radiance = reflections::run(rec, view, &gbuffer, &lit, radiance)?;
+    let radiance = transparency::run(rec, scene, view, &lighting, &gbuffer, radiance)?;
+    let radiance = channel::run(rec, scene, view, &gbuffer, &shadows, radiance)?;
+
+    let radiance = anti_aliasing::run(rec, scene, view, &gbuffer, radiance, &mut history.camera)?;
+    let metered = exposure::run(rec, view, &radiance)?;
+    let glow = bloom::run(rec, view, &radiance)?;
+    tone_map::run(rec, scene, view, radiance, &metered, &glow)
 }

@@ -2,16 +2,20 @@
 
 mod clusters;
 mod components;
+mod environment;
 mod geometry;
 mod materials;
+mod panorama;
+pub mod studio;
 
 pub use clusters::{Cluster, Clustered, Extent};
+pub use environment::EnvironmentMaps;
 pub use geometry::Geometry;
 pub use materials::{Features, Materials};
 
 use crate::{
     gpu::Recorder,
-    scene::{Bounds, Instance, Light, Scene, Settings},
+    scene::{Bounds, Environment, Instance, Light, LightKind, Scene, Settings, limits},
 };
 use anyhow::Result;
 use std::sync::Arc;
@@ -21,10 +25,17 @@ pub struct GpuScene {
     pub materials: Materials,
     pub instances: Vec<Instance>,
     pub bounds: Bounds,
+    /// The scene's own, or the studio's key light.
     pub lights: Vec<Light>,
+    /// With no image, it is the studio's.
+    pub environment: Option<Environment>,
+    pub environment_maps: EnvironmentMaps,
+    /// The height of the studio's floor.
+    pub floor: Option<f64>,
     pub settings: Settings,
     /// Changes whenever the geometry, the instances or the materials do.
     pub revision: u64,
+    too_many_shadows: bool,
 }
 
 impl GpuScene {
@@ -35,27 +46,66 @@ impl GpuScene {
             instances: Vec::new(),
             bounds: Bounds::EMPTY,
             lights: Vec::new(),
+            environment: None,
+            environment_maps: EnvironmentMaps::unused(rec)?,
+            floor: None,
             settings: Settings::default(),
             revision: 0,
+            too_many_shadows: false,
         })
     }
 
     /// Returns warnings about what the device couldn't take as it was.
     pub fn update(&mut self, rec: &mut Recorder, scene: &Scene) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
+        let is_studio = scene.lights.is_empty() && scene.environment.as_ref().is_none_or(|given| given.image.is_none());
+        self.update_environment(rec, scene.environment.clone().or_else(|| is_studio.then(Environment::default)))?;
+
         let new_meshes = !same_objects(&self.geometry.sources, &scene.meshes);
         if new_meshes {
             self.geometry = Geometry::new(rec, &scene.meshes)?;
         }
         let new_materials = self.materials.update(rec, scene, &mut warnings)?;
-        if new_meshes || new_materials || self.instances != scene.instances {
+        if new_meshes || self.instances != scene.instances {
             self.instances.clone_from(&scene.instances);
-            self.bounds = scene.bounds();
+            (self.bounds, self.floor) = (scene.bounds(), None);
             self.revision += 1;
         }
-        self.lights.clone_from(&scene.lights);
+        self.revision += u64::from(new_materials);
         self.settings = scene.settings;
+
+        let has_floor = is_studio && !self.bounds.is_empty();
+        self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| studio::floor_height(scene)));
+        match self.environment.as_ref().filter(|_| is_studio) {
+            Some(environment) => self.lights = vec![studio::key_light(environment)],
+            None => self.lights.clone_from(&scene.lights),
+        }
+        let (count, most) = (self.shadowed_lights().count(), limits::SHADOWED_LIGHTS);
+        if !std::mem::replace(&mut self.too_many_shadows, count > most) && count > most {
+            warnings
+                .push(format!("{count} lights ask for shadows, and the limit is {most}: those after that cast none"));
+        }
         Ok(warnings)
+    }
+
+    /// The lights that ask for shadows, with their indices.
+    pub fn shadowed_lights(&self) -> impl Iterator<Item = (usize, &Light)> {
+        let lights = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
+        lights.iter().enumerate().filter(|(_, light)| light.shadows && light.kind != LightKind::Ambient)
+    }
+
+    fn update_environment(&mut self, rec: &mut Recorder, environment: Option<Environment>) -> Result<()> {
+        let source =
+            |environment: &Option<Environment>| environment.as_ref().map(|given| given.image.as_ref().map(Arc::as_ptr));
+        if source(&environment) != source(&self.environment) {
+            self.environment_maps = match environment.as_ref().map(|given| &given.image) {
+                None => EnvironmentMaps::unused(rec)?,
+                Some(None) => EnvironmentMaps::new(rec, &studio::panorama())?,
+                Some(Some(image)) => EnvironmentMaps::new(rec, image)?,
+            };
+        }
+        self.environment = environment;
+        Ok(())
     }
 }
 

@@ -21,7 +21,7 @@ mod renderer;
 pub mod scene;
 mod shaders;
 
-pub use frame::Channel;
+pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture, write_atomically};
 pub use renderer::{Renderer, Shot};

@@ -1,8 +1,8 @@
 //! Scenes in, pictures out.
 
 use crate::{
-    Channel, DeviceInfo, GpuOptions, Picture,
-    frame::{self, Output, Request, Sample, View},
+    Channel, DeviceInfo, GpuOptions, Picture, Probe,
+    frame::{self, History, Output, Request, Sample, View},
     gpu::{Gpu, Image, Recorder},
     gpu_scene::{Clustered, GpuScene},
     scene::{Camera, Scene},
@@ -40,6 +40,7 @@ impl Default for Shot {
 pub struct Renderer {
     pub(crate) rec: Recorder,
     pub(crate) scene: GpuScene,
+    history: History,
     warnings: Vec<String>,
 }
 
@@ -51,7 +52,7 @@ impl Renderer {
 
     pub(crate) fn with_gpu(gpu: Arc<Gpu>) -> Result<Self> {
         let mut rec = Recorder::new(gpu)?;
-        Ok(Self { scene: GpuScene::new(&mut rec)?, rec, warnings: Vec::new() })
+        Ok(Self { scene: GpuScene::new(&mut rec)?, rec, history: History::default(), warnings: Vec::new() })
     }
 
     /// The device in use.
@@ -87,13 +88,27 @@ impl Renderer {
             output,
         };
         for index in 0..count - 1 {
-            self.draw(request(index))?;
+            self.draw(Request {
+                output: if shot.channel.is_some() { output } else { Output::Linear },
+                ..request(index)
+            })?;
             self.rec.end_frame()?;
         }
         let (image, view) = self.draw(request(count - 1))?;
         let picture = self.read(&image, &view)?;
         self.rec.end_frame()?;
         Ok(picture)
+    }
+
+    /// What the G-buffer holds at one pixel of a shot, and what each light adds there. `None` over the background.
+    pub fn probe(&mut self, scene: &Scene, shot: &Shot, pixel: UVec2) -> Result<Option<Probe>> {
+        let (UVec2 { x, y }, size) = (pixel, shot.size);
+        ensure!(pixel.cmplt(size).all(), "pixel {x},{y} is outside the picture of {}x{}", size.x, size.y);
+        self.update(scene)?;
+        let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(size)));
+        let request =
+            Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Linear };
+        frame::probe(&mut self.rec, &self.scene, request, &mut self.history, pixel)
     }
 
     /// Closes the device. With validation on, this fails if any of its objects outlived it.
@@ -113,7 +128,11 @@ impl Renderer {
     /// Records a frame of the scene as it was last updated.
     pub(crate) fn draw(&mut self, request: Request) -> Result<(Image, View)> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
-        Ok((frame::draw(&mut self.rec, &self.scene, &view)?, view))
+        self.draw_view(view)
+    }
+
+    pub(crate) fn draw_view(&mut self, view: View) -> Result<(Image, View)> {
+        Ok((frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?, view))
     }
 
     pub(crate) fn read(&mut self, image: &Image, view: &View) -> Result<Picture> {

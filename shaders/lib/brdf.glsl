@@ -185,22 +185,12 @@ Brdf prepare_brdf(Keys keys, vec3 v, vec2 coat_tangent, Lobes lobes) {
     return brdf;
 }
 
-// f(l, v), lobe by lobe.
-struct Reflection {
-    vec3 sheen;
-    float coat;
-    vec3 gloss;  // with the further bounces between its facets
-    vec3 diffuse;
-};
-
-vec3 total(Reflection f) { return f.sheen + f.coat + f.gloss + f.diffuse; }
-
-// l.z must be above 0.
+// f(l, v). l.z must be above 0.
 Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     vec3 v = brdf.v;
     vec3 h = l + v;
     float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
-    Reflection f = Reflection(vec3(-0.0), -0.0, vec3(0.0), vec3(0.0));  // adding -0 is free, and adding 0 is not
+    Reflection f = Reflection(vec3(-0.0), vec3(-0.0), vec3(0.0), vec3(0.0));  // adding -0 is free, and adding 0 is not
 
     float passed = 1.0;
     if (lobes.sheen) {
@@ -209,7 +199,7 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     }
     if (lobes.coat) {
         float stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
-        f.coat = (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
+        f.coat = vec3(lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
             * schlick_fresnel(COAT_REFLECTANCE, c)
             * evaluate_gloss(brdf.coat, in_coat_frame(brdf, lobes, h), l.z, stretch, v.z);
         passed *= 1.0 - coat_reflected(brdf, lobes, l.z, stretch);
@@ -226,7 +216,7 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
 
 // A(v), lobe by lobe.
 Reflection brdf_albedo(Brdf brdf) {
-    return Reflection(brdf.sheen_share, brdf.coat_share, brdf.gloss_share + brdf.bounce_share, brdf.diffuse_share);
+    return Reflection(brdf.sheen_share, vec3(brdf.coat_share), brdf.gloss_share + brdf.bounce_share, brdf.diffuse_share);
 }
 
 #endif

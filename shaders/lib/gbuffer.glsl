@@ -149,9 +149,9 @@ void unpack_extras(uvec4 extras, inout Keys keys) {
     keys.subsurface_radius = unpack_magnitudes(extras.w);
 }
 
-// A fourth plane exists only for channels and picking, with what lighting has no use for:
+// A fourth plane exists only for translucent layers and for channels:
 //   identity, 8 bytes  x  anisotropy_angle 16, coat_anisotropy_angle 16
-//                      y  the material's index 24, opacity 8
+//                      y  the material's index 20, opacity 12
 struct Identity {
     vec2 angles;  // radians, from -pi to pi
     uint material;
@@ -161,11 +161,11 @@ struct Identity {
 uvec2 pack_identity(Identity identity) {
     vec2 turns = identity.angles / (2.0 * PI);
     return uvec2(packSnorm2x16(2.0 * (turns - ceil(turns - 0.50001))),
-                 identity.material | pack_unorm(identity.opacity, 8) << 24);
+                 identity.material | pack_unorm(identity.opacity, 12) << 20);
 }
 
 Identity unpack_identity(uvec2 words) {
-    return Identity(unpackSnorm2x16(words.x) * PI, words.y & 0xffffffu, unpack_unorm(words.y, 24, 8));
+    return Identity(unpackSnorm2x16(words.x) * PI, words.y & 0xfffffu, unpack_unorm(words.y, 20, 12));
 }
 
 #endif

@@ -9,7 +9,6 @@ layout(constant_id = 2) const bool ANISOTROPIC = false;
 layout(constant_id = 3) const bool CUT_OUT = false;
 layout(constant_id = 4) const bool TWO_SIDED = false;
 
-#define HAS_MAP(map) ((MAPS & (1u << map)) != 0u)
 // Older versions of glslang make invalid SPIR-V of `constant || (expression)` anywhere but in a constant like this.
 const bool BUMPY = (MAPS & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
 const bool NEEDS_TANGENT = ANISOTROPIC || BUMPY;
@@ -17,5 +16,10 @@ const bool NEEDS_TANGENT = ANISOTROPIC || BUMPY;
 layout(binding = 0) uniform Camera { View view; };
 layout(binding = 1, std430) readonly buffer Materials { Material materials[]; };
 
-layout(push_constant) uniform Draw { uint material; };
-#define MATERIAL materials[material]
+layout(push_constant) uniform Draw {
+    uint material;
+    float pixel_variance;  // of the filter that specular anti-aliasing stands in for
+    uint is_first_layer;
+};
+
+#include "maps.glsl"

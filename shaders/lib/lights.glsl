@@ -9,8 +9,11 @@ const uint TILE_SIZE = 8u;
 const uint BLOCK_SIZE = 8u;
 // A tile that more lights reach uses its block's list, which has room for a whole batch.
 const uint TILE_CAPACITY = 128u;
-// The most lights in one pass. Some drivers cut a shader short after 65,535 trips through its loops.
-const uint BATCH_SIZE = 8192u;
+// The most lights in one pass. Some drivers cut a shader short after 65,535 trips through its loops, and a
+// software driver's thread lights 8 pixels.
+const uint BATCH_SIZE = 4096u;
+
+const uint NO_SHADOW = 65535u;
 
 struct Light {
     vec3 position;  // or the direction to a directional light
@@ -20,6 +23,7 @@ struct Light {
     // The cone's factor is (dot(direction to the light, cone_axis) + cone_offset)^2, clamped first.
     vec3 cone_axis;
     float cone_offset;
+    uint shadow;  // an index, or NO_SHADOW
 };
 
 vec3 light_offset(Light light, vec3 position) { return scaled_sum(position, -light.is_local, light.position); }

@@ -63,6 +63,24 @@ struct Material {
     vec4 map_placements[MAP_COUNT];  // scale and offset
 };
 
+// With a cutoff, a surface is either there or not.
+float coverage(float opacity, float alpha_cutoff) { return alpha_cutoff > 0.0 ? step(alpha_cutoff, opacity) : opacity; }
+
+// What is left of white light after a distance inside (Beer and Lambert).
+vec3 attenuation(Material material, float distance) {
+    return pow(max(material.attenuation_color, 1e-30), vec3(distance / material.attenuation_distance));
+}
+
+// f(l, v) or an albedo, lobe by lobe.
+struct Reflection {
+    vec3 sheen;
+    vec3 coat;
+    vec3 gloss;  // with the further bounces between its facets
+    vec3 diffuse;
+};
+
+vec3 total(Reflection f) { return f.sheen + f.coat + f.gloss + f.diffuse; }
+
 struct Surface {
     Keys keys;
     vec3 normal;

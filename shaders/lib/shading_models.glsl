@@ -139,4 +139,11 @@ vec3 comparison_model(uint shading, Keys keys, vec3 l, vec3 v, vec2 coat_turn) {
 // These have no highlight, under ambient light either.
 bool is_matte(uint shading) { return shading == SHADING_LAMBERT || shading == SHADING_OREN_NAYAR; }
 
+// The same by lobe, for glass, skin and the channels: up to a matte surface's worth counts as diffuse.
+Reflection comparison_lobes(uint shading, Keys keys, vec3 l, vec3 v, vec2 coat_turn) {
+    vec3 f = comparison_model(shading, keys, l, v, coat_turn);
+    vec3 diffuse = is_matte(shading) ? f : min(f, matte(keys));
+    return Reflection(vec3(0.0), vec3(0.0), f - diffuse, diffuse);
+}
+
 #endif

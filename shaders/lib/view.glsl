@@ -8,6 +8,7 @@
 struct View {
     mat4 clip_from_view;
     mat4 world_from_view;  // the rotation alone
+    vec4 ground;  // the plane of the studio's floor
     vec2 size;
     // A pixel's place in the plane z = -1, or in any plane for an orthographic camera.
     vec2 plane_from_pixel_scale;
@@ -28,6 +29,8 @@ vec2 view_plane(View view, vec2 pixel) { return fma(pixel, view.plane_from_pixel
 
 // How much larger than in the plane things are at a distance.
 float view_spread(View view, float distance) { return view.perspective > 0.0 ? distance : 1.0; }
+
+float view_pixel_size(View view, float distance) { return view.plane_from_pixel_scale.x * view_spread(view, distance); }
 
 vec3 view_point(View view, vec2 pixel, float distance) {
     return vec3(view_plane(view, pixel) * view_spread(view, distance), -distance);

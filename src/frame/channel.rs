@@ -1,15 +1,17 @@
-//! Shows one thing that the G-buffer holds, in place of the lit picture.
+//! Channels: one thing that the frame holds, shown in place of the lit picture.
 
-use super::{Output, View, gbuffer::Gbuffer};
+use super::{Output, View, gbuffer::Gbuffer, shadows::Shadows};
 use crate::{
     gpu::{Format, Image, Recorder},
     gpu_scene::GpuScene,
     shaders,
 };
 use anyhow::Result;
+use glam::IVec2;
 
 /// How values become a picture. An EXR file holds them as they are.
-enum Shown {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
     Color,
     /// Black to white over this range, in even steps of the sRGB code.
     Between(f32, f32),
@@ -18,22 +20,37 @@ enum Shown {
     Index,
 }
 
+/// Where in the frame a channel comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Gbuffer(u32, Shown),
+    /// One part of what the lighting pass works out.
+    Lighting(u32),
+    ShadowMaps,
+    /// The difference that a pass makes to the picture.
+    Change,
+    Camera,
+}
+
 const FRACTION: Shown = Shown::Between(0.0, 1.0);
 const DIRECTION: Shown = Shown::Between(-1.0, 1.0);
 const DEGREES: Shown = Shown::Between(-180.0, 180.0);
 
 macro_rules! channels {
-    ($($name:ident = $constant:ident, $shown:expr;)*) => {
+    ($($name:ident = $constant:ident, $shown:expr;)* @ $($other:ident = $source:expr;)*) => {
         /// Something to show in place of the lit picture. Directions are in world space, and `Depth` is the
-        /// distance along the camera's axis. Most of the rest are material keys.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        /// distance along the camera's axis. Then come the material keys, and what each pass makes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
         #[strum(serialize_all = "snake_case")]
         #[allow(missing_docs)]
-        pub enum Channel { $($name,)* }
+        pub enum Channel { $($name,)* $($other,)* }
 
         impl Channel {
-            fn describe(self) -> (u32, Shown) {
-                match self { $(Self::$name => (shaders::$constant, $shown),)* }
+            pub(super) fn source(self) -> Source {
+                match self {
+                    $(Self::$name => Source::Gbuffer(shaders::$constant, $shown),)*
+                    $(Self::$other => $source,)*
+                }
             }
         }
     };
@@ -71,24 +88,90 @@ channels! {
     Subsurface = CHANNEL_SUBSURFACE, FRACTION;
     SubsurfaceRadius = CHANNEL_SUBSURFACE_RADIUS, Shown::Length;
     TangentAxis = CHANNEL_TANGENT_AXIS, DIRECTION;
+    @
+    ShadowMaps = Source::ShadowMaps;
+    Shadows = Source::Lighting(shaders::SHOW_SHADOWS);
+    AmbientOcclusion = Source::Lighting(shaders::SHOW_OCCLUSION);
+    LightCount = Source::Lighting(shaders::SHOW_LIGHT_COUNT);
+    DiffuseLight = Source::Lighting(shaders::SHOW_DIFFUSE);
+    SpecularLight = Source::Lighting(shaders::SHOW_SPECULAR);
+    CoatLight = Source::Lighting(shaders::SHOW_COAT);
+    SheenLight = Source::Lighting(shaders::SHOW_SHEEN);
+    Environment = Source::Lighting(shaders::SHOW_ENVIRONMENT);
+    SubsurfaceLight = Source::Change;
+    Reflections = Source::Change;
+    Transparency = Source::Change;
+    AntiAliasing = Source::Change;
+    Exposure = Source::Camera;
+    Bloom = Source::Camera;
 }
 
-pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer, channel: Channel) -> Result<Image> {
-    let (channel, shown) = channel.describe();
-    let bounds = scene.bounds.transformed(&view.view_from_world);
-    let range = match shown {
-        _ if view.output == Output::Linear => None,
-        Shown::Color => None,
-        Shown::Between(black, white) => Some((black, white)),
-        Shown::Distance => Some((view.parameters.far, (-bounds.max.z as f32).max(0.0))),
-        Shown::Length => Some((0.0, bounds.radius() as f32)),
-        Shown::Index => Some((-1.0, scene.materials.sources.len() as f32 - 1.0)),
-    };
-    let (black, white) = range.unwrap_or((0.0, 1.0));
-    let scale = 1.0 / (white - black);
-    let push = shaders::ChannelPush { channel, scale, offset: -black * scale, is_code: range.is_some().into() };
+const FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 
-    let mut values = rec.image("channel", Format::R32G32B32A32_SFLOAT, view.size)?;
+impl Channel {
+    /// Whether it is radiance, to be exposed and tone-mapped as the picture is.
+    pub(super) fn is_light(self) -> bool {
+        self >= Self::DiffuseLight && self != Self::Exposure
+    }
+}
+
+/// Hands on `radiance` unless the channel is to be made here.
+pub fn run(
+    rec: &mut Recorder,
+    scene: &GpuScene,
+    view: &View,
+    gbuffer: &Gbuffer,
+    shadows: &Shadows,
+    radiance: Image,
+) -> Result<Image> {
+    let for_display = view.output == Output::Display;
+    match view.channel.map(Channel::source) {
+        Some(Source::Gbuffer(channel, shown)) => {
+            let range = if for_display { shown.range(scene, view) } else { None };
+            let (black, white) = range.unwrap_or((0.0, 1.0));
+            let (scale, is_code) = (1.0 / (white - black), range.is_some().into());
+            let push =
+                shaders::ChannelPush { probed_pixel: IVec2::NEG_ONE, channel, scale, offset: -black * scale, is_code };
+            let values = rec.image("channel", FORMAT, view.size)?;
+            decode(rec, scene, view, gbuffer, push, values)
+        }
+        Some(Source::ShadowMaps) if view.plan.shadows => show(
+            rec,
+            view,
+            if for_display { shaders::AS_SHADOW_DEPTH } else { shaders::AS_GREY },
+            &shadows.depth,
+            &radiance,
+        ),
+        Some(Source::ShadowMaps) => show(rec, view, shaders::AS_CHANGE, &radiance, &radiance),
+        Some(Source::Lighting(shaders::SHOW_LIGHT_COUNT)) if for_display => {
+            show(rec, view, shaders::AS_HEAT, &radiance, &radiance)
+        }
+        _ => Ok(radiance),
+    }
+}
+
+/// Hands on `after`, or if the channel is that of the pass that made it, its difference from `before`.
+pub fn change(rec: &mut Recorder, view: &View, pass: Channel, before: &Image, after: Image) -> Result<Image> {
+    if view.channel == Some(pass) { show(rec, view, shaders::AS_CHANGE, &after, before) } else { Ok(after) }
+}
+
+pub fn show(rec: &mut Recorder, view: &View, style: u32, after: &Image, before: &Image) -> Result<Image> {
+    let mut shown = rec.image("channel", FORMAT, view.size)?;
+    let push = shaders::ShowPush { size: view.size.as_vec2(), style, ..Default::default() };
+    rec.dispatch(view.size.extend(1), (), push, shaders::Show { after, before, shown: &mut shown })?;
+    Ok(shown)
+}
+
+/// Fills `values` from the G-buffer.
+pub fn decode(
+    rec: &mut Recorder,
+    scene: &GpuScene,
+    view: &View,
+    gbuffer: &Gbuffer,
+    push: shaders::ChannelPush,
+    mut values: Image,
+) -> Result<Image> {
+    let threads = values.size().extend(1);
     let shader = shaders::Channel {
         view: &view.uniform,
         depth: &gbuffer.depth,
@@ -99,6 +182,20 @@ pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer,
         materials: &scene.materials.buffer,
         values: &mut values,
     };
-    rec.dispatch(view.size.extend(1), (), push, shader)?;
+    rec.dispatch(threads, (), push, shader)?;
     Ok(values)
+}
+
+impl Shown {
+    /// The values that are black and white.
+    fn range(self, scene: &GpuScene, view: &View) -> Option<(f32, f32)> {
+        let bounds = scene.bounds.transformed(&view.view_from_world);
+        match self {
+            Self::Color => None,
+            Self::Between(black, white) => Some((black, white)),
+            Self::Distance => Some((view.parameters.far, (-bounds.max.z as f32).max(0.0))),
+            Self::Length => Some((0.0, bounds.radius() as f32)),
+            Self::Index => Some((-1.0, scene.materials.sources.len() as f32 - 1.0)),
+        }
+    }
 }

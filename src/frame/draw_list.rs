@@ -1,6 +1,5 @@
 //! Which clusters a viewpoint can see, at what level of detail, and in what order to draw them.
 
-use super::View;
 use crate::{
     gpu::{Attribute, Buffer, Faces, Format, Recorder},
     gpu_scene::{Cluster, Extent, GpuScene},
@@ -21,10 +20,10 @@ pub struct Placements {
 }
 
 impl Placements {
-    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Self> {
+    pub fn new(rec: &mut Recorder, scene: &GpuScene, view_from_world: &DAffine3) -> Result<Self> {
         let place = |instance: &crate::scene::Instance| {
             let origin = scene.geometry.sources[instance.mesh].origin;
-            let placed = view.view_from_world * instance.world_from_model * DAffine3::from_translation(origin);
+            let placed = *view_from_world * instance.world_from_model * DAffine3::from_translation(origin);
             let inverse = placed.matrix3.inverse();
             let inverse = inverse / inverse.x_axis.length();
             let rows = Mat4::from(placed.as_affine3a()).transpose();
@@ -44,6 +43,8 @@ pub struct Viewpoint {
     pub clip_from_view: Mat4,
     /// The height of its target.
     pub pixels: f32,
+    /// Nothing further along its axis matters.
+    pub range: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,9 +77,9 @@ impl ClipBox {
         (middle - reach, middle + reach)
     }
 
-    fn is_outside(&self) -> bool {
+    fn is_outside(&self, range: Option<f32>) -> bool {
         let inside_sides = self.range(|p| p.wwww() + p.xxyy() * Vec4::new(1.0, -1.0, 1.0, -1.0)).1;
-        let inside_ends = self.range(|p| Vec4::new(p.z, p.w - p.z, 0.0, 0.0)).1;
+        let inside_ends = self.range(|p| Vec4::new(p.z, p.w - p.z, -p.w, 0.0)).1 + Vec4::Z * range.unwrap_or(f32::MAX);
         inside_sides.min(inside_ends).min_element() < 0.0
     }
 
@@ -114,7 +115,7 @@ pub fn build(scene: &GpuScene, placements: &Placements, from: &Viewpoint, wanted
     for (index, (instance, view_from_mesh)) in scene.instances.iter().zip(&placements.view_from_mesh).enumerate() {
         let mesh = &scene.geometry.meshes[instance.mesh];
         let clip_from_mesh = from.clip_from_view * Mat4::from(*view_from_mesh);
-        if optimize && ClipBox::new(&clip_from_mesh, &mesh.extent).is_outside() {
+        if optimize && ClipBox::new(&clip_from_mesh, &mesh.extent).is_outside(from.range) {
             continue;
         }
         let linear = view_from_mesh.matrix3;
@@ -123,7 +124,7 @@ pub fn build(scene: &GpuScene, placements: &Placements, from: &Viewpoint, wanted
         let clockwise = (linear * scale.recip()).determinant() < 0.0;
         for cluster @ Cluster { levels, .. } in &mesh.clusters {
             let (material, bounds) = (instance.materials[cluster.part], ClipBox::new(&clip_from_mesh, &cluster.extent));
-            if !wanted(material) || (optimize && bounds.is_outside()) {
+            if !wanted(material) || (optimize && bounds.is_outside(from.range)) {
                 continue;
             }
             let tolerance = TOLERANCE * bounds.range(|p| p).0.w / (pixels_per_unit * scale);
@@ -154,6 +155,10 @@ pub fn batch(rec: &Recorder, draws: &mut [Draw]) {
     if !rec.gpu().is_software() {
         draws.sort_by_key(|draw| (draw.material, draw.faces));
     }
+}
+
+pub fn upload(rec: &mut Recorder, draws: &[Draw]) -> Result<Buffer<DrawCommand>> {
+    rec.upload("draws", &Vec::from_iter(draws.iter().map(|draw| draw.command)))
 }
 
 /// The runs of draws that one call can make, each with its first draw.

@@ -2,16 +2,19 @@
 
 use super::{
     View,
-    draw_list::{self, Draw, Placements, Viewpoint},
+    draw_list::{self, Draw},
     occlusion_cull,
 };
 use crate::{
-    gpu::{Blend, Buffer, Depth, Format, Image, Load, Raster, Recorder, Targets},
+    gpu::{Blend, Buffer, Depth, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
     shaders::{self, DrawCommand, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
-use glam::UVec2;
+
+/// The variance of the pixel's filter that specular anti-aliasing makes up for, in pixels squared. Samples that are
+/// averaged do part of that themselves.
+const PIXEL_VARIANCE: f32 = 0.15;
 
 pub struct Gbuffer {
     pub depth: Image,
@@ -21,63 +24,122 @@ pub struct Gbuffer {
     pub identity: Image,
     /// Whether the last three are more than stand-ins.
     has: [bool; 3],
+    pub kind: Kind,
 }
 
-pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer> {
-    let (features, inspected) = (scene.materials.any, view.channel.is_some());
-    let has = [features.coat || inspected, features.extras || inspected, inspected];
-    let mut plane = |name, format, used| rec.image(name, format, if used { view.size } else { UVec2::ONE });
-    let mut gbuffer = Gbuffer {
-        depth: plane("depth", Format::D32_SFLOAT, true)?,
-        core: plane("core", Format::R32G32B32A32_UINT, true)?,
-        coat: plane("coat", Format::R32G32_UINT, has[0])?,
-        extras: plane("extras", Format::R32G32B32A32_UINT, has[1])?,
-        identity: plane("identity", Format::R32G32_UINT, has[2])?,
-        has,
-    };
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Opaque,
+    /// A translucent layer, counted from the nearest. Each has its own depth, and all share the other planes.
+    Layer(usize),
+    /// The faces by which light leaves the solids of a layer.
+    Exits,
+}
 
-    let placements = Placements::new(rec, scene, view)?;
-    let camera = Viewpoint { clip_from_view: view.parameters.clip_from_view, pixels: view.size.y as f32 };
-    let draws = draw_list::build(scene, &placements, &camera, |_| true);
+/// The depths that a layer lies between.
+#[derive(Clone, Copy)]
+pub struct Between<'a> {
+    pub nearer: Option<&'a Image>,
+    pub opaque: &'a Image,
+}
+
+/// The opaque surfaces.
+pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer> {
+    let mut gbuffer = Gbuffer::new(rec, scene, view, Kind::Opaque)?;
+    let is_opaque = |material: usize| !(view.plan.transparency && scene.materials.each[material].translucent);
+    let draws = draw_list::build(scene, &view.placements, &view.viewpoint(), is_opaque);
     let (mut occluders, mut rest) = occlusion_cull::choose_occluders(rec, scene, view, draws);
     for draws in [&mut occluders, &mut rest] {
         draw_list::batch(rec, draws);
     }
 
-    let commands = rec.upload("draws", &occluders.iter().map(|draw| draw.command).collect::<Vec<_>>())?;
-    gbuffer.fill(rec, scene, view, &placements, (&occluders, &commands), Load::Clear)?;
+    let commands = draw_list::upload(rec, &occluders)?;
+    gbuffer.fill(rec, scene, view, (&occluders, &commands), Load::Clear, None)?;
     if !rest.is_empty() {
         let commands = occlusion_cull::run(rec, view, &gbuffer.depth, &rest)?;
-        gbuffer.fill(rec, scene, view, &placements, (&rest, &commands), Load::Keep)?;
+        gbuffer.fill(rec, scene, view, (&rest, &commands), Load::Keep, None)?;
     }
     Ok(gbuffer)
 }
 
 impl Gbuffer {
-    fn fill(
+    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind) -> Result<Self> {
+        let (any, inspected) = (scene.materials.any, view.plan.inspected);
+        let (names, number, has) = match kind {
+            Kind::Opaque => (
+                ["depth", "core", "coat", "extras", "identity"],
+                0,
+                [any.coat || inspected, any.extras || inspected, inspected],
+            ),
+            Kind::Layer(number) => (
+                ["layer_depth", "layer_core", "layer_coat", "layer_extras", "layer_identity"],
+                number,
+                [any.coat, any.extras, true],
+            ),
+            Kind::Exits => (["exit_depth", "exit_core", "", "", ""], 0, [false; 3]),
+        };
+        let depth = rec.numbered_image(names[0], number, ImageSpec::target(Format::D32_SFLOAT, view.size))?;
+        let mut plane =
+            |name, format, used| if used { rec.image(name, format, view.size) } else { rec.stand_in(format) };
+        Ok(Self {
+            depth,
+            core: plane(names[1], Format::R32G32B32A32_UINT, true)?,
+            coat: plane(names[2], Format::R32G32_UINT, has[0])?,
+            extras: plane(names[3], Format::R32G32B32A32_UINT, has[1])?,
+            identity: plane(names[4], Format::R32G32_UINT, has[2])?,
+            has,
+            kind,
+        })
+    }
+
+    pub fn fill(
         &mut self,
         rec: &mut Recorder,
         scene: &GpuScene,
         view: &View,
-        placements: &Placements,
         (draws, commands): (&[Draw], &Buffer<DrawCommand>),
         load: Load,
+        between: Option<Between>,
     ) -> Result<()> {
+        let (kind, has, no_depth) = (self.kind, self.has, rec.stand_in(Format::D32_SFLOAT)?);
+        let nearer = between.and_then(|between| between.nearer);
+        let (geometry, [view_x, view_y, view_z, normal_x, normal_y, normal_z]) =
+            (&scene.geometry, &view.placements.rows);
+        let shader = shaders::Gbuffer {
+            view: &view.uniform,
+            materials: &scene.materials.buffer,
+            nearer_depth: nearer.unwrap_or(&no_depth),
+            opaque_depth: between.map_or(&no_depth, |between| between.opaque),
+            position: &geometry.position,
+            normal: &geometry.normal,
+            uv: &geometry.uv,
+            tangent: &geometry.tangent,
+            color: &geometry.color,
+            view_x,
+            view_y,
+            view_z,
+            normal_x,
+            normal_y,
+            normal_z,
+        };
         // Depth alone says which pixels were drawn, so the planes need no clearing.
         let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
         let planes = [&mut self.core, &mut self.coat, &mut self.extras, &mut self.identity];
-        let used = [true].into_iter().chain(self.has);
-        let colors =
-            planes.into_iter().zip(used).filter(|(_, used)| *used).map(|(plane, _)| (plane, plane_load)).collect();
-        let targets = Targets { colors, depth: Some((&mut self.depth, load)) };
-        let shader = bindings(scene, view, placements);
-        let mut pass = rec.render("gbuffer", targets, &scene.geometry.indices, Some(commands), shader)?;
+        let used = planes.into_iter().zip([true].into_iter().chain(has)).filter(|(_, used)| *used);
+        let targets = Targets {
+            colors: used.map(|(plane, _)| (plane, plane_load)).collect(),
+            depth: Some((&mut self.depth, load)),
+        };
+        let name = if kind == Kind::Opaque { "gbuffer" } else { "layers" };
+        let mut pass = rec.render(name, targets, &geometry.indices, Some(commands), shader)?;
 
-        for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
-            let (variant, raster) = pipeline(scene, view, self.has, scene.materials.each[material as usize]);
+        let pixel_variance = PIXEL_VARIANCE / view.sample.count as f32;
+        for (range, Draw { material, mut faces, .. }) in draw_list::runs(draws) {
+            let (variant, raster) = pipeline(scene, view, kind, has, scene.materials.each[material as usize]);
+            faces.cull_back &= kind != Kind::Exits;
             pass.pipeline(variant, raster, faces)?;
             pass.textures(&scene.materials.texture_sets[material as usize]);
-            pass.push(GbufferPush { material });
+            pass.push(GbufferPush { material, pixel_variance, is_first_layer: nearer.is_none().into() });
             pass.draw_indirect(range);
         }
         Ok(())
@@ -85,17 +147,25 @@ impl Gbuffer {
 }
 
 /// A material writes only the planes that it uses, unless a channel wants them all.
-fn pipeline(scene: &GpuScene, view: &View, has: [bool; 3], material: Features) -> (GbufferVariant, Raster) {
-    let inspected = view.channel.is_some();
-    let writes = [material.coat || inspected, material.extras || inspected, inspected];
+fn pipeline(scene: &GpuScene, view: &View, kind: Kind, has: [bool; 3], material: Features) -> (GbufferVariant, Raster) {
+    let inspected = view.plan.inspected;
+    let writes = [material.coat || inspected, material.extras || inspected, true];
     let count_to = |end: usize| has[..end].iter().filter(|&&has| has).count() as u32;
-    let places = [0, 1, 2].map(|plane| if writes[plane] { count_to(plane + 1) } else { 0 });
+    let places = [0, 1, 2].map(|plane| if has[plane] && writes[plane] { count_to(plane + 1) } else { 0 });
+    let sides = match kind {
+        Kind::Layer(_) if material.solid => shaders::OUTER_SIDE,
+        Kind::Exits => shaders::INNER_SIDE,
+        _ => shaders::BOTH_SIDES,
+    };
     let variant = GbufferVariant {
         maps: material.maps,
         vertex_colors: material.vertex_colors,
         anisotropic: material.anisotropy || inspected,
         cut_out: material.cut_out,
-        two_sided: scene.settings.back_faces,
+        two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
+        specular_aa: view.plan.specular_anti_aliasing,
+        peeled: kind != Kind::Opaque,
+        sides,
         plane_count: 1 + count_to(3),
         coat_plane: places[0],
         extras_plane: places[1],
@@ -104,23 +174,4 @@ fn pipeline(scene: &GpuScene, view: &View, has: [bool; 3], material: Features) -
     let blend =
         [0, 1, 2, 3].map(|place| if place == 0 || places.contains(&place) { Blend::Replace } else { Blend::Keep });
     (variant, Raster { blend, depth: Depth::Nearest, depth_only: false })
-}
-
-fn bindings<'a>(scene: &'a GpuScene, view: &'a View, placements: &'a Placements) -> shaders::Gbuffer<'a> {
-    let (geometry, [view_x, view_y, view_z, normal_x, normal_y, normal_z]) = (&scene.geometry, &placements.rows);
-    shaders::Gbuffer {
-        view: &view.uniform,
-        materials: &scene.materials.buffer,
-        position: &geometry.position,
-        normal: &geometry.normal,
-        uv: &geometry.uv,
-        tangent: &geometry.tangent,
-        color: &geometry.color,
-        view_x,
-        view_y,
-        view_z,
-        normal_x,
-        normal_y,
-        normal_z,
-    }
 }

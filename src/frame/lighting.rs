@@ -1,89 +1,190 @@
-//! Lights the G-buffer, a batch of lights and a band of the picture at a time.
+//! Lights a G-buffer, a batch of lights and a band of the picture at a time.
 
 use super::{
-    Output, View,
-    gbuffer::Gbuffer,
+    RADIANCE, View,
+    channel::Source,
+    gbuffer::{Gbuffer, Kind},
     light_cull::{self, TileLists},
-    lights::Lights,
+    lights::{self, Lights},
+    shadows::Shadows,
     tone_map,
 };
 use crate::{
-    gpu::{Format, Image, Recorder},
+    gpu::{Buffer, Image, Recorder},
     gpu_scene::{Features, GpuScene},
+    scene::Background,
     shaders::{self, BATCH_SIZE, BLOCK_SIZE, LightingPush, LightingVariant, TILE_SIZE},
 };
 use anyhow::Result;
-use glam::{UVec3, Vec3};
+use glam::{IVec2, UVec2, UVec3, Vec4};
 
 /// With no more lights than this, testing each at every pixel is quicker than culling.
 const FEW_LIGHTS: usize = 6;
 
-/// Returns radiance, or the display's image if no pass lies between the two.
-pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, gbuffer: &Gbuffer) -> Result<Image> {
-    let lights = Lights::new(scene, view);
-    let presence =
-        |has: fn(&Features) -> bool| match scene.materials.each.iter().filter(|material| has(material)).count() {
-            _ if scene.materials.editable => shaders::IN_SOME,
+/// What lights a frame. The opaque surfaces and each translucent layer go through the same pass.
+pub struct Lighting<'a> {
+    scene: &'a GpuScene,
+    view: &'a View,
+    shadows: &'a Shadows,
+    occlusion: &'a Image,
+    pub lights: Lights,
+    pub surroundings: Buffer<shaders::Surroundings>,
+    /// A pixel, and where to note what each light adds to it.
+    pub probed: Option<(IVec2, Buffer<Vec4>)>,
+}
+
+/// The pass's outputs, which `shaders/lighting.comp` describes. Those that no later pass needs are stand-ins.
+pub struct Lit {
+    /// Or the display's image, if no pass lies between the two.
+    pub radiance: Image,
+    pub beneath: Image,
+    pub mirror_lobe: Image,
+    pub mirror_light: Image,
+}
+
+impl<'a> Lighting<'a> {
+    pub fn new(
+        rec: &mut Recorder,
+        scene: &'a GpuScene,
+        view: &'a View,
+        shadows: &'a Shadows,
+        occlusion: &'a Image,
+    ) -> Result<Self> {
+        let lights = Lights::new(scene, view, &shadows.lights);
+        let surroundings = rec.upload("surroundings", &[lights::surroundings(scene, view, lights.ambient)])?;
+        Ok(Self { scene, view, shadows, occlusion, lights, surroundings, probed: None })
+    }
+
+    pub fn run(&self, rec: &mut Recorder, gbuffer: &Gbuffer) -> Result<Lit> {
+        let (view, lights, whole) = (self.view, &self.lights, self.variant(rec, gbuffer));
+        let mut output = |name, used| rec.image(name, RADIANCE, if used { view.size } else { UVec2::ONE });
+        let mut lit = Lit {
+            beneath: output("beneath", view.plan.subsurface || view.plan.transparency)?,
+            mirror_lobe: output("mirror_lobe", view.plan.reflections)?,
+            mirror_light: output("mirror_light", view.plan.reflections)?,
+            radiance: rec.stand_in(RADIANCE)?,
+        };
+        let batch_count =
+            if view.plan.inspected { 0 } else { lights.shaded.len().div_ceil(BATCH_SIZE as usize).max(1) };
+        let names = if whole.translucent { ["layer_radiance", "layer_radiance_2"] } else { ["radiance", "radiance_2"] };
+
+        for batch in 0..batch_count {
+            let range = batch * BATCH_SIZE as usize..lights.shaded.len().min((batch + 1) * BATCH_SIZE as usize);
+            let variant = LightingVariant {
+                culled: self.scene.settings.optimize
+                    && (range.len() > FEW_LIGHTS || whole.show == shaders::SHOW_LIGHT_COUNT),
+                later_batch: batch > 0,
+                to_display: batch + 1 == batch_count && view.plan.ends_with_lighting(),
+                ..whole
+            };
+            let target = if variant.to_display {
+                tone_map::display(rec, view)?
+            } else {
+                rec.image(names[batch % 2], RADIANCE, view.size)?
+            };
+            let earlier = std::mem::replace(&mut lit.radiance, target);
+            let shaded = rec.upload("lights", &lights.shaded[range.clone()])?;
+            let (probed_pixel, mut contributions) = match &self.probed {
+                Some((pixel, all)) => (*pixel, all.slice(range.clone())),
+                None => (IVec2::NEG_ONE, rec.buffer("no_contributions", 0)?),
+            };
+
+            let bands = light_cull::bands(view.size, range.len());
+            for &band in &bands {
+                let lists = match variant.culled {
+                    true => light_cull::run(rec, view, gbuffer, &lights.volumes[range.clone()], band)?,
+                    false => TileLists::unused(rec)?,
+                };
+                let push = LightingPush {
+                    probed_pixel,
+                    light_count: range.len() as u32,
+                    first_tile_row: band.first_tile_row,
+                    tiles_per_row: band.tiles.x,
+                    ..Default::default()
+                };
+                let (shadows, maps) = (self.shadows, &self.scene.environment_maps);
+                let shader = shaders::Lighting {
+                    view: &view.uniform,
+                    depth: &gbuffer.depth,
+                    core: &gbuffer.core,
+                    coat: &gbuffer.coat,
+                    extras: &gbuffer.extras,
+                    identity: &gbuffer.identity,
+                    materials: &self.scene.materials.buffer,
+                    lights: &shaded,
+                    tiles: &lists.tiles,
+                    light_lists: &lists.lists,
+                    surroundings: &self.surroundings,
+                    panorama: &maps.panorama,
+                    glossy: &maps.glossy,
+                    irradiance: &maps.irradiance,
+                    occlusion: self.occlusion,
+                    shadows: &shadows.records,
+                    atlas: &shadows.layout,
+                    shadow_test: &shadows.depth,
+                    shadow_depth: &shadows.depth,
+                    shadow_tint: &shadows.tint,
+                    earlier: &earlier,
+                    target: &mut lit.radiance,
+                    beneath: &mut lit.beneath,
+                    mirror_lobe: &mut lit.mirror_lobe,
+                    mirror_light: &mut lit.mirror_light,
+                    contributions: &mut contributions,
+                };
+                rec.dispatch(UVec3::new(band.tiles.x, band.tiles.y / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
+                if batch_count * bands.len() > 1 {
+                    rec.submit()?;
+                }
+            }
+        }
+        Ok(lit)
+    }
+
+    /// What all batches have in common.
+    fn variant(&self, rec: &Recorder, gbuffer: &Gbuffer) -> LightingVariant {
+        let (scene, view, plan) = (self.scene, self.view, self.view.plan);
+        let (materials, is_opaque) = (&scene.materials, gbuffer.kind == Kind::Opaque);
+        let presence = |has: fn(&Features) -> bool| match materials.each.iter().filter(|material| has(material)).count()
+        {
+            _ if materials.editable => shaders::IN_SOME,
             0 => shaders::IN_NONE,
-            count if count == scene.materials.each.len() => shaders::IN_ALL,
+            count if count == materials.each.len() => shaders::IN_ALL,
             _ => shaders::IN_SOME,
         };
-    let batch_count = lights.shaded.len().div_ceil(BATCH_SIZE as usize).max(1);
-    let mut lit = rec.unused_image("no_radiance", Format::R16G16B16A16_SFLOAT)?;
-
-    for batch in 0..batch_count {
-        let range = batch * BATCH_SIZE as usize..lights.shaded.len().min((batch + 1) * BATCH_SIZE as usize);
-        let variant = LightingVariant {
+        let show = match view.channel.map(|channel| channel.source()) {
+            Some(Source::Lighting(show)) => show,
+            _ => shaders::SHOW_ALL,
+        };
+        let background = match (scene.settings.background, &scene.environment) {
+            _ if show != shaders::SHOW_ALL || !is_opaque => shaders::BACKGROUND_BLACK,
+            (Background::Environment, None) => shaders::BACKGROUND_BLACK,
+            (Background::Environment, Some(given)) if given.image.is_some() => shaders::BACKGROUND_ENVIRONMENT,
+            (Background::Environment, Some(_)) => shaders::BACKGROUND_STUDIO,
+            _ => shaders::BACKGROUND_BACKDROP,
+        };
+        LightingVariant {
             metal: presence(|material| material.metal),
             anisotropy: presence(|material| material.anisotropy),
             coat: presence(|material| material.coat),
             coat_anisotropy: presence(|material| material.coat_anisotropy),
             extras: presence(|material| material.extras),
-            culled: scene.settings.optimize && range.len() > FEW_LIGHTS,
-            ambient: lights.ambient != Vec3::ZERO,
-            later_batch: batch > 0,
-            to_display: batch + 1 == batch_count && view.sample.count == 1 && view.output == Output::Display,
+            shading: shaders::shading_index(scene.settings.shading),
+            shadows: plan.shadows,
+            soft_shadows: self.shadows.any_soft,
+            tinted_shadows: plan.shadows && materials.any.translucent,
+            surrounded: plan.surrounded,
+            environment: scene.environment.is_some(),
+            occluded: plan.occlusion && is_opaque,
+            ground: plan.ground && is_opaque,
+            background,
+            subsurface: plan.subsurface && is_opaque,
+            reflections: plan.reflections && is_opaque,
+            translucent: !is_opaque,
+            curve: if plan.ends_with_lighting() { tone_map::curve(scene, view) } else { 0 },
+            show,
+            probed: self.probed.is_some(),
             group_width: if rec.gpu().is_software() { 8 } else { TILE_SIZE * TILE_SIZE },
-            curve: tone_map::curve(scene, view),
-        };
-        let earlier = lit;
-        lit = match variant.to_display {
-            true => tone_map::display(rec, view)?,
-            false => rec.image(["radiance", "radiance_2"][batch % 2], Format::R16G16B16A16_SFLOAT, view.size)?,
-        };
-        let shaded = rec.upload("lights", &lights.shaded[range.clone()])?;
-
-        let bands = light_cull::bands(view.size, range.len());
-        for &band in &bands {
-            let lists = match variant.culled {
-                true => light_cull::run(rec, view, gbuffer, &lights.volumes[range.clone()], band)?,
-                false => TileLists::unused(rec)?,
-            };
-            let push = LightingPush {
-                backdrop: tone_map::backdrop(&scene.settings),
-                ambient: lights.ambient,
-                light_count: range.len() as u32,
-                first_tile_row: band.first_tile_row,
-                tiles_per_row: band.tiles.x,
-                ..Default::default()
-            };
-            let shader = shaders::Lighting {
-                view: &view.uniform,
-                depth: &gbuffer.depth,
-                core: &gbuffer.core,
-                coat: &gbuffer.coat,
-                extras: &gbuffer.extras,
-                lights: &shaded,
-                tiles: &lists.tiles,
-                light_lists: &lists.lists,
-                earlier: &earlier,
-                target: &mut lit,
-            };
-            rec.dispatch(UVec3::new(band.tiles.x, band.tiles.y / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
-            if batch_count * bands.len() > 1 {
-                rec.submit()?;
-            }
+            ..Default::default()
         }
     }
-    Ok(lit)
 }

@@ -1,12 +1,12 @@
 //! A scene's lights in view space, in the forms that shading and culling take.
 
-use super::View;
+use super::{View, tone_map};
 use crate::{
-    gpu_scene::GpuScene,
+    gpu_scene::{GpuScene, studio},
     scene::{Light, LightKind},
     shaders::{self, LightVolume},
 };
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 
 /// Stands for an unlimited range. Its square is still finite.
 const EVERYWHERE: f32 = 1e18;
@@ -21,13 +21,16 @@ pub struct Lights {
 }
 
 impl Lights {
-    pub fn new(scene: &GpuScene, view: &View) -> Self {
+    /// `shadowed` holds the indices of the lights that have shadow maps, in order.
+    pub fn new(scene: &GpuScene, view: &View, shadowed: &[usize]) -> Self {
         let mut lights = Self::default();
-        scene.lights.iter().for_each(|light| lights.add(light, view));
+        for (index, light) in scene.lights.iter().enumerate() {
+            lights.add(light, shadowed.binary_search(&index).map_or(shaders::NO_SHADOW, |place| place as u32), view);
+        }
         lights
     }
 
-    fn add(&mut self, light: &Light, view: &View) {
+    fn add(&mut self, light: &Light, shadow: u32, view: &View) {
         let color = light.color * light.intensity * view.parameters.exposure;
         if light.kind == LightKind::Ambient {
             self.ambient += color;
@@ -44,6 +47,8 @@ impl Lights {
             inverse_range_squared: range.map_or(0.0, |range| range.powi(-2)),
             cone_axis: Vec3::ZERO,
             cone_offset: 1.0,
+            shadow,
+            ..Default::default()
         };
         let range = range.unwrap_or(EVERYWHERE).min(EVERYWHERE);
         let mut volume = LightVolume { sphere: apex.extend(range), apex, range, ..Default::default() };
@@ -62,5 +67,19 @@ impl Lights {
         }
         self.shaded.push(shaded);
         self.volumes.push(volume);
+    }
+}
+
+pub fn surroundings(scene: &GpuScene, view: &View, ambient: Vec3) -> shaders::Surroundings {
+    let (intensity, rotation) =
+        scene.environment.as_ref().map_or((0.0, 0.0), |given| (given.intensity, given.rotation));
+    let exposed = intensity * view.parameters.exposure;
+    shaders::Surroundings {
+        environment_from_view: Mat4::from_rotation_y(-rotation.to_radians()) * view.parameters.world_from_view,
+        backdrop: tone_map::backdrop(&scene.settings),
+        studio_backdrop: studio::BACKDROP * exposed,
+        ambient,
+        scale: scene.environment_maps.scale * exposed,
+        background_roughness: scene.settings.background_blur,
     }
 }

@@ -1,28 +1,73 @@
-//! Compresses scene radiance into the display's range.
+//! The camera: its lens, exposure and white balance, and then the display's range.
 
-use super::{Output, View};
+use super::{Channel, Output, View, channel};
 use crate::{
     gpu::{Format, Image, Recorder},
     gpu_scene::GpuScene,
-    scene::{Background, Settings, ToneMap},
+    scene::{Background, Settings, ToneMap, blackbody},
     shaders,
 };
 use anyhow::Result;
-use glam::Vec4;
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 /// sRGB codes. The shader encodes them itself, as it must to dither.
 const DISPLAY_FORMAT: Format = Format::R8G8B8A8_UNORM;
 
-pub fn run(rec: &mut Recorder, scene: &GpuScene, view: &View, radiance: Image) -> Result<Image> {
+/// A chromatic aberration of 1 makes the red picture this much larger than the green.
+const FULL_FRINGE: f32 = 0.01;
+
+pub fn run(
+    rec: &mut Recorder,
+    scene: &GpuScene,
+    view: &View,
+    radiance: Image,
+    metered: &Image,
+    glow: &Image,
+) -> Result<Image> {
+    let radiance = match view.channel {
+        Some(Channel::Bloom) => channel::show(rec, view, shaders::AS_IT_IS, glow, glow)?,
+        Some(Channel::Exposure) => channel::show(rec, view, shaders::AS_GREY, metered, metered)?,
+        _ => radiance,
+    };
     if view.output == Output::Linear || radiance.spec().format == DISPLAY_FORMAT {
         return Ok(radiance);
     }
+    let (settings, is_picture) = (&scene.settings, view.channel.is_none());
+    let variant = shaders::ToneMapVariant {
+        curve: curve(scene, view),
+        bloom: view.plan.bloom && is_picture,
+        fringes: settings.chromatic_aberration > 0.0 && is_picture,
+        metered: view.plan.metered && view.channel != Some(Channel::Exposure),
+    };
+    let push = shaders::ToneMapPush {
+        white_balance: Mat4::from_mat3(if is_picture { white_balance(settings.white_balance) } else { Mat3::IDENTITY }),
+        backdrop: backdrop(settings),
+        size: view.size.as_vec2(),
+        bloom: settings.bloom.min(1.0),
+        fringe: FULL_FRINGE * settings.chromatic_aberration,
+    };
     let mut display = display(rec, view)?;
-    let variant = shaders::ToneMapVariant { curve: curve(scene, view) };
-    let push =
-        shaders::ToneMapPush { backdrop: backdrop(&scene.settings), size: view.size.as_ivec2(), ..Default::default() };
-    rec.dispatch(view.size.extend(1), variant, push, shaders::ToneMap { radiance: &radiance, display: &mut display })?;
+    rec.dispatch(
+        view.size.extend(1),
+        variant,
+        push,
+        shaders::ToneMap { radiance: &radiance, glow, metered, display: &mut display },
+    )?;
     Ok(display)
+}
+
+/// Scales the eye's three responses so that a lamp of this temperature is white (von Kries, in Bradford's space).
+fn white_balance(kelvin: f32) -> Mat3 {
+    const XYZ_FROM_RGB: [f32; 9] =
+        [0.412_456, 0.212_673, 0.019_334, 0.357_576, 0.715_152, 0.119_192, 0.180_438, 0.072_175, 0.950_304];
+    const CONES_FROM_XYZ: [f32; 9] = [0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296];
+    let cones_from_rgb = Mat3::from_cols_array(&CONES_FROM_XYZ) * Mat3::from_cols_array(&XYZ_FROM_RGB);
+    // The default is daylight, which is a little greener than a black body. The two meet within a few mireds.
+    let mireds = 1e6 / kelvin - 1e6 / Settings::default().white_balance;
+    let white = blackbody(kelvin).lerp(Vec3::ONE, (-(mireds / 8.0).powi(2)).exp());
+    cones_from_rgb.inverse()
+        * Mat3::from_diagonal(cones_from_rgb * Vec3::ONE / (cones_from_rgb * white))
+        * cones_from_rgb
 }
 
 pub fn display(rec: &mut Recorder, view: &View) -> Result<Image> {
@@ -30,7 +75,7 @@ pub fn display(rec: &mut Recorder, view: &View) -> Result<Image> {
 }
 
 pub fn curve(scene: &GpuScene, view: &View) -> u32 {
-    match if view.channel.is_some() { ToneMap::None } else { scene.settings.tone_map } {
+    match if view.channel.is_none_or(Channel::is_light) { scene.settings.tone_map } else { ToneMap::None } {
         ToneMap::PbrNeutral => shaders::TONE_MAP_PBR_NEUTRAL,
         ToneMap::Agx => shaders::TONE_MAP_AGX,
         ToneMap::Aces => shaders::TONE_MAP_ACES,

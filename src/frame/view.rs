@@ -1,10 +1,15 @@
 //! What one frame is asked for, and the matrices that follow from it.
 
-use super::Channel;
+use super::{
+    Channel,
+    draw_list::{Placements, Viewpoint},
+    exposure,
+    plan::Plan,
+};
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::GpuScene,
-    scene::{Bounds, Camera, Exposure, Projection},
+    scene::{Bounds, Camera, Projection},
     shaders,
 };
 use anyhow::Result;
@@ -14,6 +19,9 @@ use std::ops::Deref;
 /// The near plane, as a share of the distance at which things are being looked at. Reversed floating-point depth
 /// is as precise whatever this is, so it only has to be too near to notice.
 const NEAR_SHARE: f64 = 2e-5;
+
+/// Temporal anti-aliasing goes round this many places in the pixel.
+const TEMPORAL_SAMPLES: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Request {
@@ -54,7 +62,13 @@ impl Sample {
 
 pub struct View {
     request: Request,
+    pub plan: Plan,
+    /// Whether shadow maps that haven't changed may be kept. A benchmark's may not.
+    pub reuses: bool,
+    pub placements: Placements,
     pub view_from_world: DAffine3,
+    /// `clip_from_view` without the jitter.
+    pub steady_projection: Mat4,
     pub parameters: shaders::View,
     /// `parameters`, for shaders.
     pub uniform: Buffer<shaders::View>,
@@ -82,19 +96,19 @@ impl View {
         };
         // Pixels run down the picture, as Vulkan's y does, and the view's y runs up.
         let plane_from_clip = Vec2::new(half_height * size.x / size.y, -half_height);
-        let jitter = 2.0 * request.sample.jitter() / size;
+        let plan = Plan::new(scene, &request);
+        let cycling = Sample { index: (rec.frame() % u64::from(TEMPORAL_SAMPLES)) as u32, count: TEMPORAL_SAMPLES };
+        let sample = if plan.temporal { cycling } else { request.sample };
+        let jitter = 2.0 * sample.jitter() / size;
         let (depth, w) = match perspective {
             true => (Vec4::new(0.0, 0.0, 0.0, near), Vec4::NEG_Z),
             false => (Vec4::new(0.0, 0.0, 1.0, far) / (far - near), Vec4::W),
         };
-        let (x, y) = (Vec4::X / plane_from_clip.x - jitter.x * w, Vec4::Y / plane_from_clip.y - jitter.y * w);
+        let steady = Mat4::from_cols(Vec4::X / plane_from_clip.x, Vec4::Y / plane_from_clip.y, depth, w).transpose();
 
-        let exposure = match (request.channel, scene.settings.exposure) {
-            (None, Exposure::Stops(stops)) => stops.exp2(),
-            _ => 1.0,
-        };
+        let ground = rotation.y_axis.extend(position.y - scene.floor.unwrap_or_default());
         let parameters = shaders::View {
-            clip_from_view: Mat4::from_cols(x, y, depth, w).transpose(),
+            clip_from_view: Mat4::from_translation(-jitter.extend(0.0)) * steady,
             world_from_view: Mat4::from_mat3(rotation.transpose().as_mat3()),
             size,
             plane_from_pixel_scale: 2.0 * plane_from_clip / size,
@@ -102,11 +116,25 @@ impl View {
             perspective: perspective.into(),
             near,
             far,
-            exposure,
-            noise_offset: (request.sample.index as f32 * 0.618_034).fract(),
+            exposure: exposure::beforehand(scene, &request),
+            ground: ground.as_vec4(),
+            noise_offset: (sample.index as f32 * 0.618_034).fract(),
             ..Default::default()
         };
-        Ok(Self { request, view_from_world, parameters, uniform: rec.upload("view", &[parameters])? })
+        Ok(Self {
+            request,
+            plan,
+            reuses: true,
+            placements: Placements::new(rec, scene, &view_from_world)?,
+            view_from_world,
+            steady_projection: steady,
+            parameters,
+            uniform: rec.upload("view", &[parameters])?,
+        })
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { clip_from_view: self.parameters.clip_from_view, pixels: self.size.y as f32, range: None }
     }
 }
 

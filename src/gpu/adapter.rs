@@ -117,7 +117,6 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect".into()),
         (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance".into()),
         (features.full_draw_index_uint32 == vk::TRUE, "fullDrawIndexUint32".into()),
-        (features.depth_clamp == vk::TRUE, "depthClamp".into()),
         (features.shader_storage_image_write_without_format == vk::TRUE, "shaderStorageImageWriteWithoutFormat".into()),
     ];
     let text = |text: Result<&CStr, _>| text.map(|text| text.to_string_lossy().into_owned()).unwrap_or_default();

@@ -46,6 +46,7 @@ pub struct Gpu {
 pub(super) struct Samplers {
     pub nearest: vk::Sampler,
     pub linear: vk::Sampler,
+    pub panorama: vk::Sampler,
     /// For shadow maps: how much of a texel's neighbourhood is no nearer to the light than the reference.
     pub compare: vk::Sampler,
     pub texture_repeat: vk::Sampler,
@@ -177,6 +178,7 @@ impl Gpu {
         let create = |info| unsafe { self.raw.create_sampler(&info, None) }.explain("create a sampler");
         self.samplers.nearest = create(base(vk::Filter::NEAREST, Address::CLAMP_TO_EDGE))?;
         self.samplers.linear = create(trilinear(Address::CLAMP_TO_EDGE))?;
+        self.samplers.panorama = create(trilinear(Address::CLAMP_TO_EDGE).address_mode_u(Address::REPEAT))?;
         self.samplers.compare = create(compare)?;
         self.samplers.texture_repeat = create(texture(Address::REPEAT))?;
         self.samplers.texture_clamp = create(texture(Address::CLAMP_TO_EDGE))?;
@@ -208,7 +210,6 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         .multi_draw_indirect(true)
         .draw_indirect_first_instance(true)
         .full_draw_index_uint32(true)
-        .depth_clamp(true)
         .shader_storage_image_write_without_format(true)
         .sampler_anisotropy(adapter.features.sampler_anisotropy == vk::TRUE);
     let mut features_1_3 =
@@ -227,9 +228,9 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         self.pipelines.destroy(&self.raw);
         lock(&self.allocator).take();
-        let Samplers { nearest, linear, compare, texture_repeat, texture_clamp } = self.samplers;
+        let Samplers { nearest, linear, panorama, compare, texture_repeat, texture_clamp } = self.samplers;
         unsafe {
-            for sampler in [nearest, linear, compare, texture_repeat, texture_clamp] {
+            for sampler in [nearest, linear, panorama, compare, texture_repeat, texture_clamp] {
                 self.raw.destroy_sampler(sampler, None);
             }
             self.raw.destroy_device(None);

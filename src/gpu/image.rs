@@ -13,6 +13,8 @@ pub enum Shape {
     Target,
     /// Copied into once, then only sampled.
     Texture,
+    /// The same, but its left and right edges meet.
+    Panorama,
     /// Six faces, written by shaders a level at a time.
     Cube,
 }
@@ -49,7 +51,7 @@ impl ImageSpec {
     fn usage(&self) -> (vk::ImageUsageFlags, vk::FormatFeatureFlags) {
         use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
         let (usage, features) = match self.shape {
-            Shape::Texture => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            Shape::Texture | Shape::Panorama => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Cube => (Usage::STORAGE, Feature::STORAGE_IMAGE | Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
             Shape::Target => {

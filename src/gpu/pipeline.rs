@@ -19,6 +19,8 @@ pub enum Blend {
     Replace,
     /// The output, with premultiplied alpha, goes over it.
     Over,
+    /// Both are shares of light taken away, and they compound. The greater alpha is kept.
+    Absorb,
 }
 
 /// Depth is reversed everywhere: greater is nearer.
@@ -28,8 +30,10 @@ pub enum Depth {
     Ignore,
     /// The nearest surface wins.
     Nearest,
-    /// The same, pushed back along its slope and never clipped by the near plane, as a shadow map needs.
+    /// The same, pushed back along its slope, as a shadow map needs.
     Shadow,
+    /// What is there hides what is drawn, and stays as it is.
+    Hidden,
 }
 
 /// The fixed-function state that is part of a pipeline.
@@ -215,7 +219,6 @@ fn create_graphics(
     let Raster { blend, depth, .. } = state.raster;
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .line_width(1.0)
-        .depth_clamp_enable(depth == Depth::Shadow)
         .depth_bias_enable(depth == Depth::Shadow)
         .depth_bias_constant_factor(-4.0)
         .depth_bias_slope_factor(-1.5);
@@ -223,7 +226,7 @@ fn create_graphics(
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth != Depth::Ignore)
-        .depth_write_enable(depth != Depth::Ignore)
+        .depth_write_enable(matches!(depth, Depth::Nearest | Depth::Shadow))
         .depth_compare_op(vk::CompareOp::GREATER);
     let targets: Vec<_> = blend[..state.color_formats.len()].iter().map(|&blend| blend_state(blend)).collect();
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
@@ -254,6 +257,11 @@ fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     match blend {
         Blend::Keep => vk::PipelineColorBlendAttachmentState::default(),
         Blend::Replace => written,
+        Blend::Absorb => written
+            .blend_enable(true)
+            .src_color_blend_factor(vk::BlendFactor::ONE)
+            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_COLOR)
+            .alpha_blend_op(vk::BlendOp::MAX),
         Blend::Over => written
             .blend_enable(true)
             .src_color_blend_factor(vk::BlendFactor::ONE)

@@ -1,7 +1,7 @@
 //! Records passes in call order, with the barriers between them, and keeps the frame's targets.
 
 use super::{
-    Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Shader, SlotKind,
+    Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Shader, Shape, SlotKind,
     buffer::{Arena, Span},
     device::lock,
     hazard::Use,
@@ -31,7 +31,7 @@ pub struct Recorder {
     /// What the current submission copies out of the arena.
     pub(super) staged_bytes: usize,
     /// Each with the frame that last asked for it.
-    images: HashMap<&'static str, (Image, u64)>,
+    images: HashMap<(&'static str, usize), (Image, u64)>,
     buffers: HashMap<&'static str, (Span, u64)>,
     frame: u64,
     pass: Option<&'static str>,
@@ -82,19 +82,20 @@ impl Recorder {
 
     /// The target of this name. It keeps its contents from frame to frame, unless its format or size changes.
     pub fn image(&mut self, name: &'static str, format: vk::Format, size: UVec2) -> Result<Image> {
-        self.image_with(name, ImageSpec::target(format, size))
+        self.numbered_image(name, 0, ImageSpec::target(format, size))
     }
 
-    pub fn image_with(&mut self, name: &'static str, spec: ImageSpec) -> Result<Image> {
-        let kept = self.images.remove(name).map(|(image, _)| image).filter(|image| image.spec() == spec);
+    /// One of several targets with the same name.
+    pub fn numbered_image(&mut self, name: &'static str, number: usize, spec: ImageSpec) -> Result<Image> {
+        let kept = self.images.remove(&(name, number)).map(|(image, _)| image).filter(|image| image.spec() == spec);
         let image = kept.map_or_else(|| Image::new(&self.gpu, name, spec), Ok)?;
-        self.images.insert(name, (image.clone(), self.frame));
+        self.images.insert((name, number), (image.clone(), self.frame));
         Ok(image)
     }
 
-    /// A stand-in, for a binding that the shader's variant never touches.
-    pub fn unused_image(&mut self, name: &'static str, format: vk::Format) -> Result<Image> {
-        self.image(name, format, UVec2::ONE)
+    /// For a binding that the shader's variant never reads.
+    pub fn stand_in(&mut self, format: vk::Format) -> Result<Image> {
+        self.numbered_image("stand_in", format.as_raw() as usize, ImageSpec::target(format, UVec2::ONE))
     }
 
     /// The scratch buffer of this name.
@@ -241,6 +242,7 @@ impl Recorder {
                     self.use_image(image, usage);
                     let sampler = match slot.kind {
                         SlotKind::Compare => gpu.samplers.compare,
+                        SlotKind::Sample if image.spec().shape == Shape::Panorama => gpu.samplers.panorama,
                         SlotKind::Sample if image.memory.is_filterable => gpu.samplers.linear,
                         SlotKind::Sample => gpu.samplers.nearest,
                         _ => vk::Sampler::null(),

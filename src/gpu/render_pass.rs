@@ -126,6 +126,17 @@ impl<S: Shader> RenderPass<'_, S> {
         unsafe { device.cmd_set_scissor(recording, 0, &[rectangle(corner, size)]) };
     }
 
+    /// Zeroes a rectangle of the first colour target, or of depth if there is none.
+    pub fn clear(&mut self, corner: UVec2, size: UVec2) {
+        let (device, recording) = self.raw();
+        let has_color = !self.state.color_formats.is_empty();
+        let aspect = if has_color { vk::ImageAspectFlags::COLOR } else { vk::ImageAspectFlags::DEPTH };
+        let area = vk::ClearRect::default().rect(rectangle(corner, size)).layer_count(1);
+        unsafe {
+            device.cmd_clear_attachments(recording, &[vk::ClearAttachment::default().aspect_mask(aspect)], &[area])
+        };
+    }
+
     pub fn pipeline(&mut self, variant: S::Variant, raster: Raster, faces: Faces) -> Result<()> {
         if self.bound.replace((variant, raster)) != Some((variant, raster)) {
             let state = GraphicsState { raster, ..self.state.clone() };

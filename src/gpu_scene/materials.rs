@@ -38,6 +38,13 @@ pub struct Features {
     pub coat_anisotropy: bool,
     /// Any key of the G-buffer's plane of that name.
     pub extras: bool,
+    pub subsurface: bool,
+    /// It may show the scene in reflection.
+    pub glossy: bool,
+    /// It can't be drawn into the one opaque G-buffer.
+    pub translucent: bool,
+    /// It refracts, and is no thin wall.
+    pub solid: bool,
 }
 
 impl Features {
@@ -60,6 +67,19 @@ impl Features {
             extras: materials.iter().any(|material| material.metallic > 0.0 && is_tinted(material))
                 || any(|material| material.sheen_color != Vec3::ZERO || material.emission_color != Vec3::ZERO)
                 || any(|material| material.subsurface > 0.0),
+            subsurface: any(|material| material.subsurface > 0.0),
+            glossy: any(|material| {
+                let is_smooth = material.roughness < 0.5 || material.maps.contains_key(&MapKey::Roughness);
+                is_smooth
+                    || material.metallic > 0.0
+                    || material.coat > 0.0
+                    || material.specular_color.max_element() > 0.05
+            }),
+            translucent: any(|material| {
+                let is_partial = material.opacity < 1.0 || material.maps.contains_key(&MapKey::Opacity);
+                material.transmission > 0.0 || (is_partial && material.alpha_cutoff.is_none())
+            }),
+            solid: any(|material| material.transmission > 0.0 && material.thickness > 0.0),
         }
     }
 }
@@ -82,7 +102,7 @@ impl Materials {
 
     /// Whether nothing shows through any part of it.
     pub fn is_opaque(&self, material: usize) -> bool {
-        !self.each[material].cut_out
+        !(self.each[material].cut_out || self.each[material].translucent)
     }
 
     /// Returns whether anything changed.

@@ -14,3 +14,7 @@ pub const COORDINATE: f64 = 1e15;
 pub const IMAGE_SIDE: u32 = 32_768;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 pub const LIGHTS: usize = 1 << 20;
+/// Lights after these cast no shadows, with a warning.
+pub const SHADOWED_LIGHTS: usize = 128;
+/// Translucent surfaces behind this many others at a pixel are left out.
+pub const TRANSLUCENT_LAYERS: usize = 64;

@@ -1,0 +1,39 @@
+#version 460
+// Meters a grid of pixels, and finds the factor that brings their geometric mean to a middle grey (Reinhard et al.
+// 2002). Pixels that are empty or black don't count, and those near the centre count most.
+#extension GL_EXT_samplerless_texture_functions : require
+
+#include "lib/math.glsl"
+
+const uint METER_SIDE = 64u;
+const float MIDDLE_GREY = 0.22;
+
+layout(local_size_x = METER_SIDE) in;
+
+layout(binding = 0) uniform texture2D radiance;
+layout(binding = 1) writeonly uniform image2D factor;
+
+shared vec3 column_sums[METER_SIDE];
+
+// The weighted sums of the luminances' logarithms, of the luminances and of the weights, for those above `least`.
+vec3 meter(float least) {
+    vec3 sums = vec3(0.0);
+    for (uint row = 0u; row < METER_SIDE; row++) {
+        vec2 uv = (vec2(gl_LocalInvocationID.x, row) + 0.5) / float(METER_SIDE);
+        vec4 pixel = texelFetch(radiance, ivec2(uv * vec2(textureSize(radiance, 0))), 0);
+        float level = luminance(pixel.rgb) / max(pixel.a, 1e-3);
+        if (level > least) sums += pixel.a * (1.0 - 1.5 * dot(uv - 0.5, uv - 0.5)) * vec3(log2(level), level, 1.0);
+    }
+    column_sums[gl_LocalInvocationID.x] = sums;
+    barrier();
+    sums = vec3(0.0);
+    for (uint column = 0u; column < METER_SIDE; column++) sums += column_sums[column];
+    barrier();
+    return sums;
+}
+
+void main() {
+    // Deep shadow would drag a geometric mean down without limit, so a first look decides what counts as black.
+    vec3 all = meter(0.0), lit = meter(0.01 * all.y / max(all.z, TINY));
+    if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(lit.z > 0.0 ? MIDDLE_GREY * exp2(-lit.x / lit.z) : 1.0));
+}

@@ -1,0 +1,7 @@
+#version 460
+
+#include "lib/shadow_vertex.glsl"
+
+layout(location = 1) out vec3 view_position;
+
+void main() { view_position = place_vertex(); }

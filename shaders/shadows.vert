@@ -1,0 +1,5 @@
+#version 460
+
+#include "lib/shadow_vertex.glsl"
+
+void main() { place_vertex(); }

@@ -1,0 +1,76 @@
+//! Which passes a frame needs. One that is switched off, or that the scene has no use for, costs nothing.
+
+use super::{Channel, Output, Request, channel::Source};
+use crate::{
+    gpu_scene::GpuScene,
+    scene::{Exposure, LightKind, Settings},
+};
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// The G-buffer is to be shown, so every surface writes every plane, and nothing is lit.
+    pub inspected: bool,
+    pub shadows: bool,
+    /// There is ambient light or an environment.
+    pub surrounded: bool,
+    pub occlusion: bool,
+    /// The studio's floor has something to show.
+    pub ground: bool,
+    pub subsurface: bool,
+    pub reflections: bool,
+    pub transparency: bool,
+    pub specular_anti_aliasing: bool,
+    pub temporal: bool,
+    pub accumulate: bool,
+    pub metered: bool,
+    pub bloom: bool,
+    /// Nothing but the tone curve comes after anti-aliasing, so the pass before applies it.
+    pub plain_camera: bool,
+}
+
+impl Plan {
+    pub fn new(scene: &GpuScene, request: &Request) -> Self {
+        let (settings, materials, channel) = (&scene.settings, scene.materials.any, request.channel);
+        let source = channel.map(Channel::source);
+        let inspected = matches!(source, Some(Source::Gbuffer(..)));
+        // A channel's own pass is the last of these to run.
+        let reaches = |pass: Channel| match source {
+            None | Some(Source::Camera) => true,
+            Some(Source::Change) => channel >= Some(pass),
+            _ => false,
+        };
+        let surrounded =
+            scene.environment.is_some() || scene.lights.iter().any(|light| light.kind == LightKind::Ambient);
+        let shadows = !inspected && scene.shadowed_lights().next().is_some();
+        let occlusion =
+            !inspected && settings.ambient_occlusion && (surrounded || channel == Some(Channel::AmbientOcclusion));
+        let temporal = request.temporal && settings.anti_aliasing && reaches(Channel::AntiAliasing);
+        let is_developed = request.output == Output::Display && channel.is_none_or(Channel::is_light);
+        let metered = settings.exposure == Exposure::Auto && (is_developed || channel == Some(Channel::Exposure));
+        let bloom = (settings.bloom > 0.0 && is_developed && channel.is_none()) || channel == Some(Channel::Bloom);
+        let has_lens =
+            bloom || settings.chromatic_aberration > 0.0 || settings.white_balance != Settings::default().white_balance;
+        Self {
+            inspected,
+            shadows,
+            surrounded,
+            occlusion,
+            ground: scene.floor.is_some() && (shadows || occlusion) && reaches(Channel::SubsurfaceLight),
+            subsurface: materials.subsurface && reaches(Channel::SubsurfaceLight),
+            reflections: settings.reflections && materials.glossy && reaches(Channel::Reflections),
+            transparency: materials.translucent && reaches(Channel::Transparency),
+            specular_anti_aliasing: !inspected && settings.anti_aliasing && (temporal || request.sample.count > 1),
+            temporal,
+            accumulate: request.sample.count > 1 || request.output == Output::Linear,
+            metered,
+            bloom,
+            plain_camera: is_developed && channel.is_none() && !metered && !has_lens,
+        }
+    }
+
+    /// Whether lighting can write the display itself.
+    pub fn ends_with_lighting(&self) -> bool {
+        self.plain_camera
+            && !(self.subsurface || self.reflections || self.transparency || self.temporal || self.accumulate)
+    }
+}

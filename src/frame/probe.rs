@@ -1,0 +1,106 @@
+//! Everything about one pixel: the G-buffer decoded, and what each light adds.
+
+use super::{
+    Channel, History, Request, View,
+    channel::{self, Source},
+    gbuffer,
+    lighting::Lighting,
+    occlusion, shadows,
+};
+use crate::{
+    gpu::{Format, Recorder},
+    gpu_scene::GpuScene,
+    scene::{LightKind, printable},
+    shaders::{CHANNEL_COUNT, CHANNEL_DEPTH, CHANNEL_MATERIAL, ChannelPush},
+};
+use anyhow::Result;
+use glam::{DVec3, UVec2, Vec3, Vec4};
+use std::fmt;
+use strum::VariantArray;
+
+/// What there is at a pixel. A translucent surface is reported as if it were opaque.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// An index into the scene's materials.
+    pub material: usize,
+    /// That material's name.
+    pub name: String,
+    /// In world space.
+    pub position: DVec3,
+    /// Each channel of the G-buffer. A single number is there three times.
+    pub values: Vec<(Channel, Vec3)>,
+    /// The radiance from each light that adds any, with its index in the scene, the brightest first. The studio's
+    /// key light has index 0.
+    pub lights: Vec<(usize, Vec3)>,
+    /// The radiance from emission, ambient light and the environment.
+    pub other_light: Vec3,
+}
+
+pub fn probe(
+    rec: &mut Recorder,
+    scene: &GpuScene,
+    request: Request,
+    history: &mut History,
+    pixel: UVec2,
+) -> Result<Option<Probe>> {
+    // The picture's own planes lack some of what is asked for here.
+    let inspecting = View::new(rec, scene, Request { channel: Some(Channel::Material), ..request })?;
+    let gbuffer = gbuffer::draw(rec, scene, &inspecting)?;
+    let push = ChannelPush { probed_pixel: pixel.as_ivec2(), scale: 1.0, ..Default::default() };
+    let row = rec.image("probed_values", Format::R32G32B32A32_SFLOAT, UVec2::new(CHANNEL_COUNT, 1))?;
+    let row = channel::decode(rec, scene, &inspecting, &gbuffer, push, row)?;
+    let row: Vec<Vec4> = rec.read_image(&row)?;
+    if row[0].w == 0.0 {
+        return Ok(None);
+    }
+
+    let view = View::new(rec, scene, request)?;
+    let shadows = shadows::draw(rec, scene, &view, &mut history.shadows)?;
+    let occlusion = occlusion::run(rec, &view, &gbuffer)?;
+    let mut lighting = Lighting::new(rec, scene, &view, &shadows, &occlusion)?;
+    let contributions = rec.create_buffer("contributions", &vec![Vec4::ZERO; lighting.lights.shaded.len().max(1)])?;
+    lighting.probed = Some((pixel.as_ivec2(), contributions.clone()));
+    let radiance = lighting.run(rec, &gbuffer)?.radiance;
+    let unexposed = |radiance: Vec4| radiance.truncate() / view.parameters.exposure;
+    let whole = rec.read_image::<[half::f16; 4]>(&radiance)?[(pixel.y * view.size.x + pixel.x) as usize];
+
+    let indices =
+        scene.lights.iter().enumerate().filter(|(_, light)| light.kind != LightKind::Ambient).map(|(index, _)| index);
+    let added = indices.zip(rec.read_buffer(&contributions)?.into_iter().map(unexposed));
+    let mut lights = Vec::from_iter(added.filter(|(_, radiance)| *radiance != Vec3::ZERO));
+    lights.sort_by(|a, b| b.1.element_sum().total_cmp(&a.1.element_sum()));
+
+    let (distance, material) = (row[CHANNEL_DEPTH as usize].x, row[CHANNEL_MATERIAL as usize].x as usize);
+    let plane =
+        (pixel.as_vec2() + 0.5) * view.parameters.plane_from_pixel_scale + view.parameters.plane_from_pixel_offset;
+    let in_view = (plane * if view.parameters.perspective > 0.0 { distance } else { 1.0 }).extend(-distance);
+    let value = |&channel: &Channel| match channel.source() {
+        Source::Gbuffer(index, _) => Some((channel, row[index as usize].truncate())),
+        _ => None,
+    };
+    let from_lights: Vec3 = lights.iter().map(|(_, radiance)| radiance).sum();
+    Ok(Some(Probe {
+        material,
+        name: scene.materials.sources[material].name.clone(),
+        position: view.view_from_world.inverse().transform_point3(in_view.as_dvec3()),
+        values: Channel::VARIANTS.iter().filter_map(value).collect(),
+        other_light: (unexposed(whole.map(f32::from).into()) - from_lights).max(Vec3::ZERO),
+        lights,
+    }))
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{:<24}{}\n{:<24}{:.4}", "name", printable(&self.name), "position", self.position)?;
+        let values = self.values.iter().map(|(channel, value)| (channel.to_string(), *value));
+        let lights = self.lights.iter().map(|(index, radiance)| (format!("light {index}"), *radiance));
+        for (name, value) in values.chain(lights).chain([("other light".into(), self.other_light)]) {
+            if value == Vec3::splat(value.x) {
+                writeln!(f, "{name:<24}{:.4}", value.x)?
+            } else {
+                writeln!(f, "{name:<24}{value:.4}")?
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! The built-in studio, for a scene with no light of its own: soft boxes, a key light, and an unseen floor.
+
+use crate::scene::{Environment, Light, LightKind, Scene};
+use glam::{Quat, Vec2, Vec3};
+use image::Rgb32FImage;
+use rayon::prelude::*;
+use std::f32::consts::{PI, TAU};
+
+/// The radiance of the paper behind the model.
+pub const BACKDROP: Vec3 = Vec3::new(0.46, 0.47, 0.49);
+
+struct SoftBox {
+    /// Azimuth and elevation in degrees, as a camera's are. The default camera is at 35 and 20.
+    place: Vec2,
+    /// Half its width and height, at a distance of 1.
+    half_size: Vec2,
+    radiance: Vec3,
+}
+
+const KEY: SoftBox =
+    SoftBox { place: Vec2::new(-20.0, 48.0), half_size: Vec2::new(0.36, 0.30), radiance: Vec3::new(2.9, 2.8, 2.6) };
+const SOFT_BOXES: [SoftBox; 4] = [
+    KEY,
+    // A fill, a rim light from behind, and a strip that draws the far edge.
+    SoftBox { place: Vec2::new(95.0, 18.0), half_size: Vec2::new(0.22, 0.55), radiance: Vec3::new(1.5, 1.6, 1.75) },
+    SoftBox { place: Vec2::new(190.0, 58.0), half_size: Vec2::new(0.55, 0.22), radiance: Vec3::splat(2.4) },
+    SoftBox { place: Vec2::new(-95.0, 15.0), half_size: Vec2::new(0.10, 0.60), radiance: Vec3::splat(2.6) },
+];
+
+impl SoftBox {
+    /// Its +Z points at the box.
+    fn orientation(&self) -> Quat {
+        Quat::from_rotation_y(self.place.x.to_radians()) * Quat::from_rotation_x(-self.place.y.to_radians())
+    }
+}
+
+/// A pale floor and horizon under a dark ceiling, which gives a metal something to show.
+pub fn panorama() -> Rgb32FImage {
+    const HEIGHT: usize = 256;
+    let around =
+        Vec::from_iter((0..2 * HEIGHT).map(|x| Vec2::from_angle(TAU * ((x as f32 + 0.5) / (2 * HEIGHT) as f32 - 0.5))));
+    let boxes = SOFT_BOXES.map(|soft_box| (glam::Mat3A::from_quat(soft_box.orientation().inverse()), soft_box));
+    let smooth = |x: f32| x.clamp(0.0, 1.0).powi(2) * (3.0 - 2.0 * x.clamp(0.0, 1.0));
+    let mut image = Rgb32FImage::new(2 * HEIGHT as u32, HEIGHT as u32);
+    image.par_chunks_mut(6 * HEIGHT).enumerate().for_each(|(y, row)| {
+        let (across, up) = (PI * (y as f32 + 0.5) / HEIGHT as f32).sin_cos();
+        let room = BACKDROP * if up > 0.0 { 0.8 - 0.58 * smooth(2.2 * up) } else { 0.8 - 0.3 * smooth(-1.3 * up) };
+        for (pixel, heading) in row.chunks_mut(3).zip(&around) {
+            let direction = Vec3::new(across * heading.y, up, -across * heading.x);
+            let lit = |(to_box, soft_box): &(glam::Mat3A, SoftBox)| {
+                let local = *to_box * direction;
+                let from_middle = local.truncate() / (local.z.max(1e-6) * soft_box.half_size);
+                let inside = 8.0 * (1.0 - from_middle.abs());
+                if inside.min_element() <= 0.0 {
+                    return Vec3::ZERO;
+                }
+                soft_box.radiance * smooth(inside.x) * smooth(inside.y) * (1.25 - 0.3 * from_middle.length_squared())
+            };
+            (room + boxes.iter().map(lit).sum::<Vec3>()).write_to_slice(pixel);
+        }
+    });
+    image
+}
+
+/// The part of the key box's light that casts a shadow.
+pub fn key_light(environment: &Environment) -> Light {
+    Light {
+        kind: LightKind::Directional,
+        color: Vec3::new(1.0, 0.97, 0.93),
+        intensity: 1.45 * environment.intensity,
+        direction: Quat::from_rotation_y(environment.rotation.to_radians()) * KEY.orientation() * Vec3::NEG_Z,
+        shadows: true,
+        radius: 7.0,
+        ..Light::default()
+    }
+}
+
+/// The height of the scene's lowest point.
+pub fn floor_height(scene: &Scene) -> f64 {
+    let lowest = scene.instances.par_iter().map(|instance| {
+        let (mesh, place) = (&scene.meshes[instance.mesh], &instance.world_from_model);
+        let up = place.matrix3.row(1);
+        // The corners of a tilted box reach lower than what is in it.
+        if up.abs().max_element() > 0.999_999 * up.length() {
+            return mesh.bounds.transformed(place).min.y;
+        }
+        let below_origin =
+            mesh.positions.iter().map(|position| up.dot(position.as_dvec3())).fold(f64::INFINITY, f64::min);
+        place.transform_point3(mesh.origin).y + below_origin
+    });
+    lowest.reduce(|| f64::INFINITY, f64::min)
+}
