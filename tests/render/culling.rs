@@ -1,0 +1,89 @@
+//! Leaving out what is off screen, hidden or facing away changes no pixel.
+
+use crate::support::*;
+use burnish::{
+    bench::{self, Timing},
+    scene::{Camera, Instance, Material, Mesh, Part, Projection, Scene},
+};
+use fastrand::Rng;
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+use std::sync::Arc;
+
+const COLUMNS: usize = 16;
+
+/// A closed box from -1 to 1. It has no triangle to spare, so simplifying can't change it.
+fn cube() -> Arc<Mesh> {
+    let mut mesh = Mesh::clone(&card());
+    let (corners, quad) = (std::mem::take(&mut mesh.positions), std::mem::take(&mut mesh.indices));
+    (mesh.normals, mesh.uvs) = Default::default();
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let across = Vec3::new(normal.y, normal.z, normal.x);
+        mesh.indices.extend(quad.iter().map(|index| index + mesh.positions.len() as u32));
+        mesh.positions
+            .extend(corners.iter().map(|corner| normal + corner.x * across + corner.y * normal.cross(across)));
+        mesh.normals.extend([normal; 4]);
+    }
+    (mesh.bounds.min, mesh.bounds.max) = (DVec3::NEG_ONE, DVec3::ONE);
+    Arc::new(Mesh { parts: vec![Part { indices: 0..36, ..Part::default() }], ..mesh })
+}
+
+/// Boxes, half of them mirrored, and open cards, none touching another, with walls among them.
+fn yard() -> Scene {
+    let mut rng = Rng::with_seed(1);
+    let mut place = |mesh, scale, turn, position| Instance {
+        mesh,
+        world_from_model: DAffine3::from_scale_rotation_translation(scale, DQuat::from_rotation_y(turn), position),
+        materials: vec![rng.usize(..8)],
+    };
+    let mut instances = Vec::new();
+    for cell in 0..COLUMNS * COLUMNS {
+        let (center, mirror) = (cell_center(cell, COLUMNS) * COLUMNS as f64, if cell % 2 == 0 { 0.5 } else { -0.5 });
+        let position = DVec3::new(center.x, (cell % 3) as f64, center.y);
+        instances.push(place(usize::from(cell % 7 == 0), DVec3::new(mirror, 0.5, 0.5), cell as f64, position));
+    }
+    for (x, z) in [(0.0, -4.0), (6.0, 4.0), (-12.0, 8.0)] {
+        instances.push(place(0, DVec3::new(5.0, 4.0, 0.1), 0.0, DVec3::new(x, 1.0, z)));
+    }
+    // A crate full of boxes gives the scene enough hidden triangles for any device to look for them.
+    let crate_center = DVec3::new(0.0, 2.0, -25.0);
+    instances.push(place(0, DVec3::splat(5.0), 0.0, crate_center));
+    instances
+        .extend((0..10_000).map(|cell| place(0, DVec3::splat(0.02), 0.0, crate_center + 3.0 * cell_center(cell, 100))));
+    let material = |_| Material { base_color: random_color(&mut rng), ..Material::default() };
+    Scene {
+        meshes: vec![cube(), card()],
+        instances,
+        materials: (0..8).map(material).collect(),
+        lights: vec![sun(Vec3::new(0.3, 1.0, 0.6)), ambient(0.3)],
+        settings: no_effects(),
+        ..Scene::default()
+    }
+}
+
+/// From the open, through a wall, and on among the boxes.
+fn walk(time: f64) -> Camera {
+    let position = DVec3::new(0.3 + 1.7 * time, 1.2, 2.0 - 12.0 * time);
+    let target = position + DVec3::new((7.0 * time).sin(), -0.2, -(7.0 * time).cos());
+    Camera { position, target, up: DVec3::Y, projection: Projection::Perspective { fov: 70.0 } }
+}
+
+#[test]
+fn culling_changes_no_pixel_under_a_moving_camera() {
+    let (mut scene, size) = (yard(), (160, 90));
+    let (timing, mut occlusion_ran) = (Timing { size: size.into(), warmup: 0, frames: 2, progress: None }, false);
+    for step in 1..=8 {
+        let end = f64::from(step) / 8.0;
+        let animate = |scene: &mut Scene, time: f32| scene.camera = walk(end + f64::from(time - 1.0) / 8.0).into();
+        scene.settings.optimize = true;
+        let (report, culled) = bench::time_scene(&mut renderer(), "yard", scene.clone(), &timing, animate).unwrap();
+        occlusion_ran |= report.passes.iter().any(|pass| pass.name == "occlusion_cull");
+
+        animate(&mut scene, 1.0);
+        scene.settings.optimize = false;
+        let (culled, whole) = (codes(culled), srgb(&scene, shot(size)));
+        assert!(whole.pixels().any(|pixel| pixel[1] > 50));
+        let changed = culled.pixels().zip(whole.pixels()).filter(|(culled, whole)| culled != whole).count();
+        assert_eq!(changed, 0, "pixels changed at step {step}");
+    }
+    assert!(occlusion_ran, "the scene is too light to test occlusion culling");
+}
