@@ -107,7 +107,7 @@ vec3 light_pixel(ivec2 pixel, float pixel_depth) {
 
 void light_and_store(ivec2 pixel) {
     float pixel_depth = texelFetch(depth, pixel, 0).r;
-    vec4 result = TO_DISPLAY ? backdrop : vec4(0.0);
+    vec4 result = TO_DISPLAY ? vec4(srgb_from_linear(backdrop.rgb), backdrop.a) : vec4(0.0);
     if (pixel_depth > 0.0) {
         vec3 radiance = light_pixel(pixel, pixel_depth);
         if (LATER_BATCH) radiance += texelFetch(earlier, pixel, 0).rgb;
