@@ -1,5 +1,6 @@
 #version 460
 // Resolves a material's keys and maps at one pixel, and packs them.
+#extension GL_KHR_shader_subgroup_ballot : require
 
 #include "lib/gbuffer.glsl"
 #include "lib/gbuffer_variant.glsl"
@@ -21,8 +22,15 @@ layout(constant_id = 7) const uint EXTRAS_PLANE = 0u;
 layout(constant_id = 8) const uint IDENTITY_PLANE = 0u;
 layout(location = 0) out uvec4 planes[PLANE_COUNT];
 
+// Mesa 22 reads zeros from a storage buffer for the helper pixels outside a triangle, and so picks the wrong mip level
+// along its edges. The broadcast gives them the real value.
+vec2 placed_uv(vec4 placement) {
+    placement = subgroupBroadcastFirst(placement);
+    return mesh_uv * placement.xy + placement.zw;
+}
+
 // Macros, because an array of samplers may only be indexed by a constant.
-#define MAP_UV(map) (mesh_uv * MATERIAL.map_placements[map].xy + MATERIAL.map_placements[map].zw)
+#define MAP_UV(map) placed_uv(MATERIAL.map_placements[map])
 #define TEXEL(map) (HAS_MAP(map) ? texture(maps[map], MAP_UV(map)) : vec4(1.0))
 
 Keys mapped_keys() {

@@ -113,6 +113,8 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         ((0..families.len()).any(draws), "a queue for graphics and compute".into()),
         (queue_family.is_some(), "a way to show pictures on this display".into()),
         (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::VOTE), "subgroup votes".into()),
+        (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots".into()),
+        (subgroup.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT), "subgroups in fragment shaders".into()),
         (features.independent_blend == vk::TRUE, "independentBlend".into()),
         (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect".into()),
         (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance".into()),
