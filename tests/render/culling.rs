@@ -67,10 +67,14 @@ fn walk(time: f64) -> Camera {
     Camera { position, target, up: DVec3::Y, projection: Projection::Perspective { fov: 70.0 } }
 }
 
-#[test]
-fn culling_changes_no_pixel_under_a_moving_camera() {
-    let (mut scene, size) = (yard(), (160, 90));
-    let (timing, mut occlusion_ran) = (Timing { size: size.into(), warmup: 0, frames: 2, progress: None }, false);
+const SIZE: (u32, u32) = (160, 90);
+
+/// The most pixels that `optimize` changes in any frame of the walk.
+fn most_changed_pixels(back_faces: bool) -> usize {
+    let mut scene = yard();
+    scene.settings.back_faces = back_faces;
+    let timing = Timing { size: SIZE.into(), warmup: 0, frames: 2, progress: None };
+    let (mut most, mut occlusion_ran) = (0, false);
     for step in 1..=8 {
         let end = f64::from(step) / 8.0;
         let animate = |scene: &mut Scene, time: f32| scene.camera = walk(end + f64::from(time - 1.0) / 8.0).into();
@@ -80,10 +84,23 @@ fn culling_changes_no_pixel_under_a_moving_camera() {
 
         animate(&mut scene, 1.0);
         scene.settings.optimize = false;
-        let (culled, whole) = (codes(culled), srgb(&scene, shot(size)));
+        let whole = srgb(&scene, shot(SIZE));
         assert!(whole.pixels().any(|pixel| pixel[1] > 50));
-        let changed = culled.pixels().zip(whole.pixels()).filter(|(culled, whole)| culled != whole).count();
-        assert_eq!(changed, 0, "pixels changed at step {step}");
+        most = most.max(codes(culled).pixels().zip(whole.pixels()).filter(|(culled, whole)| culled != whole).count());
     }
     assert!(occlusion_ran, "the scene is too light to test occlusion culling");
+    most
+}
+
+#[test]
+fn frustum_and_occlusion_culling_change_no_pixel_under_a_moving_camera() {
+    assert_eq!(most_changed_pixels(false), 0);
+}
+
+/// Where a pixel's centre lies on a silhouette, to within the rasteriser's 1/256 of a pixel, a back face that is drawn
+/// can win the depth test. Of the two pictures, it is the culled one that is right there.
+#[test]
+fn skipping_the_insides_of_solids_changes_only_ties_on_silhouettes() {
+    let changed = most_changed_pixels(true);
+    assert!(changed <= (SIZE.0 * SIZE.1 / 1000) as usize, "{changed} pixels changed");
 }

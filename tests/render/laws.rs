@@ -108,12 +108,14 @@ fn white_stays_white_in_a_furnace() {
         (true, true, [0.964, 0.907]),
     ];
     let mut rng = Rng::with_seed(5);
-    for (has_coat, has_sheen, floors) in layers {
-        for (metallic, floor) in [0.0, 1.0].into_iter().zip(floors) {
+    for (has_coat, has_sheen, [dielectric, metal]) in layers {
+        for metallic in [0.0, 1.0] {
             let (mut least, mut most) = (f32::MAX, 0f32);
             for _ in 0..50 {
                 let material = white(&mut rng, metallic, has_coat, has_sheen);
                 let v = random_direction(&mut rng, FITTED_FROM);
+                // What is lost comes from the glossy lobe, which a high `specular_color` makes as strong as a metal's.
+                let floor = dielectric + (metal - dielectric) * material.specular_color.x.max(metallic);
                 let (albedo, error) = (albedo::integrate(&material, v).x, fit_error(&material));
                 assert!((floor - error..=MOST_ALBEDO + error).contains(&albedo), "{albedo} from {v} for {material:?}");
                 (least, most) = (least.min(albedo), most.max(albedo));
@@ -133,7 +135,8 @@ fn white_stays_white_under_ambient_light() {
     let cases = Vec::from_iter((0..240).cycle().take(6000).map(case));
     let found = evaluate(&Vec::from_iter(cases.iter().map(|(material, v)| pbr(material, *v, *v))));
     for (case, terms) in cases.iter().zip(&found) {
-        assert!((0.995 - fit_error(&case.0)..=MOST_ALBEDO).contains(&terms.albedo.x), "{} for {case:?}", terms.albedo);
+        assert_close(terms.albedo, Vec3::ONE, 0.0, 0.01, case);
     }
-    println!("white under ambient light is at least {}", found.iter().map(|terms| terms.albedo.x).fold(1.0, f32::min));
+    let albedos = || found.iter().map(|terms| terms.albedo.x);
+    println!("white shows from {} to {}", albedos().fold(1.0, f32::min), albedos().fold(0.0, f32::max));
 }

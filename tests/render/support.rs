@@ -11,6 +11,7 @@ use fastrand::Rng;
 use glam::{DAffine3, DVec3, UVec2, Vec2, Vec3};
 use image::{DynamicImage, Rgba32FImage, RgbaImage};
 use std::{
+    env,
     f32::consts::{PI, TAU},
     fs,
     path::PathBuf,
@@ -281,7 +282,9 @@ impl Folder {
 
     /// The binary, to be run in this folder with arguments that blanks separate.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_burnish"));
+        // Setting this when the tests run lets them run on another machine than they were built on.
+        let binary = env::var_os("CARGO_BIN_EXE_burnish").unwrap_or(env!("CARGO_BIN_EXE_burnish").into());
+        let mut command = Command::new(fs::canonicalize(binary).unwrap());
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         if arguments.starts_with("render") || arguments.starts_with("bench") {
