@@ -70,7 +70,7 @@ fn table(name: &str) -> Vec<Row> {
     if !folder.is_dir() {
         assert!(env::var_os("BURNISH_REQUIRE_REFERENCE").is_none(), "there is no folder {}", folder.display());
         // Unlike `eprintln!`, this shows when the test passes.
-        writeln!(io::stderr(), "skipped {name}: there is no folder {}", folder.display()).unwrap();
+        writeln!(io::stderr().lock(), "skipped {name}: there is no folder {}", folder.display()).unwrap();
         return Vec::new();
     }
     let text = fs::read_to_string(folder.join(name)).unwrap();
