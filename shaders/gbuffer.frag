@@ -1,5 +1,6 @@
 #version 460
 // Resolves a material's keys and maps at one pixel, and packs them.
+#extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_EXT_samplerless_texture_functions : require
 
 #include "lib/gbuffer.glsl"

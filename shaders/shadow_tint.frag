@@ -1,5 +1,6 @@
 #version 460
 // What one translucent surface takes out of a light. The light goes straight on, so there are no caustics.
+#extension GL_KHR_shader_subgroup_ballot : require
 
 #include "lib/microfacet.glsl"
 #include "lib/shadow_caster.glsl"

@@ -1,5 +1,6 @@
 #version 460
 // Leaves a cut-out's holes out of a shadow map. Other materials are drawn with no fragment shader at all.
+#extension GL_KHR_shader_subgroup_ballot : require
 
 #include "lib/shadow_caster.glsl"
 
