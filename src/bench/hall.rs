@@ -5,9 +5,11 @@ use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 use std::{f32::consts::TAU, sync::Arc};
 
-pub const HALF_WIDTH: f64 = 12.0;
-pub const HEIGHT: f64 = 7.0;
-pub const MATERIALS: usize = 16;
+const HALF_WIDTH: f64 = 12.0;
+const HEIGHT: f64 = 7.0;
+const MATERIALS: usize = 16;
+/// Those before it are for the floor, the walls and the columns.
+pub const FIRST_SCULPTURE_MATERIAL: usize = 3;
 
 /// A room with no roof, holding a square of `side` by `side` sculptures of about `triangles` each, among columns.
 pub fn hall(side: usize, triangles: u32) -> Scene {
@@ -39,7 +41,7 @@ pub fn hall(side: usize, triangles: u32) -> Scene {
         let turn = DQuat::from_rotation_y(index as f64 * 2.4);
         add(
             2 + index % 2,
-            3 + index * 7 % (MATERIALS - 3),
+            FIRST_SCULPTURE_MATERIAL + index * 7 % (MATERIALS - FIRST_SCULPTURE_MATERIAL),
             DVec3::splat(spacing),
             turn,
             place - DVec3::new(9.0, 0.0, 9.0),
@@ -48,14 +50,13 @@ pub fn hall(side: usize, triangles: u32) -> Scene {
     scene
 }
 
-/// The first three are for the floor, the walls and the columns.
 fn material(index: usize) -> Material {
     let hue = Vec3::new(0.0, 2.1, 4.2).map(|phase| (index as f32 * 2.4 + phase).cos());
     Material {
         name: format!("finish-{index}"),
-        base_color: 0.55 + hue * if index < 3 { 0.06 } else { 0.35 },
+        base_color: 0.55 + hue * if index < FIRST_SCULPTURE_MATERIAL { 0.06 } else { 0.35 },
         roughness: 0.25 + 0.1 * (index % 5) as f32,
-        metallic: if index > 3 && index.is_multiple_of(4) { 1.0 } else { 0.0 },
+        metallic: if index > 0 && index.is_multiple_of(4) { 1.0 } else { 0.0 },
         ..Material::default()
     }
 }

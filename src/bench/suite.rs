@@ -3,7 +3,7 @@
 use super::{Report, Timing, hall, milliseconds, scatter_lights, time_scene};
 use crate::{
     Picture, Renderer, Shot,
-    scene::{Camera, Light, LightKind, Projection, Scene, Settings},
+    scene::{Camera, Light, LightKind, Projection, Scene, Settings, presets},
 };
 use anyhow::{Result, bail};
 use glam::{DVec3, UVec2, Vec3};
@@ -36,6 +36,10 @@ pub enum SuiteScene {
     Geometry,
     /// 64 textures, 4 on every pixel.
     Textures,
+    /// A sun and four spots with shadows, ambient occlusion, reflections and anti-aliasing.
+    Full,
+    /// Glass and skin.
+    Translucent,
 }
 
 impl SuiteScene {
@@ -45,7 +49,8 @@ impl SuiteScene {
         let (lights, overlap) = match self {
             Self::Lights => (8192, 256.0),
             Self::Layers => (256, 64.0),
-            Self::Geometry | Self::Textures => (16, 8.0),
+            Self::Full => (64, 12.0),
+            Self::Geometry | Self::Textures | Self::Translucent => (16, 8.0),
         };
         scene.lights = scatter_lights(scene.bounds(), lights, overlap);
         scene.lights.push(Light { kind: LightKind::Ambient, intensity: 0.05, ..Light::default() });
@@ -62,6 +67,11 @@ impl SuiteScene {
                 (material.coat, material.coat_anisotropy, material.coat_roughness) = (1.0, 0.5, 0.2);
             }),
             Self::Textures => hall::add_textures(&mut scene, 1024),
+            Self::Full => add_effects(&mut scene),
+            Self::Translucent => {
+                let presets = ["glass", "skin", "frosted-glass", "marble"].into_iter().filter_map(presets::preset).cycle();
+                scene.materials[hall::FIRST_SCULPTURE_MATERIAL..].iter_mut().zip(presets).for_each(|(old, new)| *old = new);
+            }
             Self::Lights | Self::Geometry => {}
         }
         scene.add_tangents(false);
@@ -104,6 +114,18 @@ impl SuiteScene {
         let Some(expected) = all.chunks(found.len()).nth(self as usize) else { return Ok(false) };
         let difference: u32 = expected.iter().zip(found.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
         Ok(f64::from(difference) <= MOST_DIFFERENCE * found.len() as f64)
+    }
+}
+
+fn add_effects(scene: &mut Scene) {
+    scene.settings = Settings::default();
+    scene.lights.iter_mut().for_each(|light| light.intensity *= if light.kind == LightKind::Ambient { 4.0 } else { 0.2 });
+    let direction = Vec3::new(0.5, -1.0, -0.3).normalize();
+    scene.lights.push(Light { kind: LightKind::Directional, direction, intensity: 2.0, shadows: true, radius: 1.0, ..Light::default() });
+    for (x, z) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+        let position = DVec3::new(8.0 * x, 6.0, 8.0 * z);
+        let direction = -position.normalize().as_vec3();
+        scene.lights.push(Light { kind: LightKind::Spot, position, direction, intensity: 80.0, shadows: true, ..Light::default() });
     }
 }
 

@@ -18,11 +18,11 @@ struct SoftBox {
 }
 
 const KEY: SoftBox =
-    SoftBox { place: Vec2::new(-20.0, 48.0), half_size: Vec2::new(0.36, 0.30), radiance: Vec3::new(2.9, 2.8, 2.6) };
+    SoftBox { place: Vec2::new(-28.0, 44.0), half_size: Vec2::new(0.36, 0.30), radiance: Vec3::new(2.9, 2.8, 2.6) };
 const SOFT_BOXES: [SoftBox; 4] = [
     KEY,
     // A fill, a rim light from behind, and a strip that draws the far edge.
-    SoftBox { place: Vec2::new(95.0, 18.0), half_size: Vec2::new(0.22, 0.55), radiance: Vec3::new(1.5, 1.6, 1.75) },
+    SoftBox { place: Vec2::new(105.0, 18.0), half_size: Vec2::new(0.22, 0.55), radiance: Vec3::new(0.9, 0.97, 1.1) },
     SoftBox { place: Vec2::new(190.0, 58.0), half_size: Vec2::new(0.55, 0.22), radiance: Vec3::splat(2.4) },
     SoftBox { place: Vec2::new(-95.0, 15.0), half_size: Vec2::new(0.10, 0.60), radiance: Vec3::splat(2.6) },
 ];
@@ -44,7 +44,7 @@ pub fn panorama() -> Rgb32FImage {
     let mut image = Rgb32FImage::new(2 * HEIGHT as u32, HEIGHT as u32);
     image.par_chunks_mut(6 * HEIGHT).enumerate().for_each(|(y, row)| {
         let (across, up) = (PI * (y as f32 + 0.5) / HEIGHT as f32).sin_cos();
-        let room = BACKDROP * if up > 0.0 { 0.8 - 0.58 * smooth(2.2 * up) } else { 0.8 - 0.3 * smooth(-1.3 * up) };
+        let room = BACKDROP * if up > 0.0 { 0.55 - 0.41 * smooth(2.2 * up) } else { 0.55 - 0.25 * smooth(-1.3 * up) };
         for (pixel, heading) in row.chunks_mut(3).zip(&around) {
             let direction = Vec3::new(across * heading.y, up, -across * heading.x);
             let lit = |(to_box, soft_box): &(glam::Mat3A, SoftBox)| {
@@ -67,7 +67,7 @@ pub fn key_light(environment: &Environment) -> Light {
     Light {
         kind: LightKind::Directional,
         color: Vec3::new(1.0, 0.97, 0.93),
-        intensity: 1.45 * environment.intensity,
+        intensity: 1.75 * environment.intensity,
         direction: Quat::from_rotation_y(environment.rotation.to_radians()) * KEY.orientation() * Vec3::NEG_Z,
         shadows: true,
         radius: 7.0,
