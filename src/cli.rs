@@ -7,6 +7,7 @@ mod list;
 mod options;
 mod output;
 mod render;
+mod view;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -26,6 +27,8 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    view: view::View,
 }
 
 #[derive(Subcommand)]
@@ -52,7 +55,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            None => Ok(()),
+            None => self.view.run(),
             Some(Command::Render(render)) => render.run(),
             Some(Command::Bench(bench)) => bench.run(),
             Some(Command::Info { scene, json }) => info::run(&scene.loader(), json),

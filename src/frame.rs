@@ -10,6 +10,7 @@ mod lights;
 mod occlusion_cull;
 mod tone_map;
 mod view;
+pub mod wireframe;
 
 pub use channel::Channel;
 pub use tone_map::backdrop;

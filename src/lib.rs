@@ -20,8 +20,10 @@ mod picture;
 mod renderer;
 pub mod scene;
 mod shaders;
+mod viewer;
 
 pub use frame::Channel;
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture, write_atomically};
 pub use renderer::{Renderer, Shot};
+pub use viewer::Viewer;

@@ -23,6 +23,7 @@ mod mtl;
 mod obj;
 pub mod presets;
 mod recipe;
+mod save;
 mod settings;
 mod tangents;
 mod text;
@@ -39,6 +40,7 @@ pub use loader::{Loader, Progress, Up};
 pub use material::{KeyKind, KeyValue, Map, MapKey, Material, MaterialKey};
 pub use mesh::{Instance, Mesh, Part};
 pub use messages::{UsageError, printable};
+pub(crate) use save::{Edits, Original};
 pub use settings::{Background, Exposure, Settings, Shading, ToneMap};
 pub use text::read_text;
 pub use texture::{Texture, TextureFormat};
@@ -73,6 +75,15 @@ impl Scene {
     /// The camera for a picture of this width over height. What the settings leave open frames the models.
     pub fn camera(&self, aspect: f64) -> Camera {
         camera::resolve(self, aspect)
+    }
+
+    /// A camera that looks the same way as `camera` and frames the models, with this vertical field of view.
+    pub(crate) fn frame_all(&self, camera: &Camera, fov: f64, aspect: f64) -> Camera {
+        let projection = Projection::Perspective { fov };
+        let unplaced = Self { camera: CameraSettings { projection, ..CameraSettings::default() }, ..self.clone() };
+        let back = (camera.position - camera.target).normalize();
+        let (position, target) = camera::framed(&unplaced, back, camera.up, aspect);
+        Camera { position, target, up: camera.up, projection }
     }
 
     /// Gives tangents to the mesh parts that have texture coordinates and need them, or to all that have them.

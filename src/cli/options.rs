@@ -3,7 +3,7 @@
 use super::output;
 use anyhow::Result;
 use burnish::{
-    DeviceKind, GpuOptions, Renderer, Shot,
+    DeviceInfo, DeviceKind, GpuOptions, Renderer, Shot,
     scene::{Loader, Scene, Up},
 };
 use clap::{
@@ -65,10 +65,15 @@ impl DeviceOptions {
 
     pub fn open(&self) -> Result<Renderer> {
         let renderer = Renderer::new(&self.gpu())?;
-        if self.device.is_none() && renderer.device().kind == DeviceKind::Software {
-            eprintln!("note: no usable GPU, so drawing on the processor with {}", renderer.device().name);
-        }
+        self.announce(renderer.device());
         Ok(renderer)
+    }
+
+    /// Says so if the device is a software driver that nobody asked for.
+    pub fn announce(&self, device: &DeviceInfo) {
+        if self.device.is_none() && device.kind == DeviceKind::Software {
+            eprintln!("note: no usable GPU, so drawing on the processor with {}", device.name);
+        }
     }
 
     /// Opens the device while the scene loads.

@@ -104,6 +104,10 @@ impl Gpu {
         self.info().kind == DeviceKind::Software
     }
 
+    pub fn draws_edges(&self) -> bool {
+        self.adapter.features.fill_mode_non_solid == vk::TRUE
+    }
+
     /// The longest side of an image that can be drawn into.
     pub fn max_image_size(&self) -> u32 {
         let limits = &self.adapter.limits;
@@ -209,6 +213,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         .draw_indirect_first_instance(true)
         .full_draw_index_uint32(true)
         .depth_clamp(true)
+        .fill_mode_non_solid(adapter.features.fill_mode_non_solid == vk::TRUE)
         .shader_storage_image_write_without_format(true)
         .sampler_anisotropy(adapter.features.sampler_anisotropy == vk::TRUE);
     let mut features_1_3 =

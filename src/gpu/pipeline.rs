@@ -45,6 +45,7 @@ pub struct Raster {
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
 pub(super) struct GraphicsState {
     pub raster: Raster,
+    pub edges_only: bool,
     pub attributes: Vec<(u32, AttributeLayout)>,
     pub color_formats: Vec<vk::Format>,
     pub depth_format: vk::Format,
@@ -214,6 +215,7 @@ fn create_graphics(
 
     let Raster { blend, depth, .. } = state.raster;
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+        .polygon_mode(if state.edges_only { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
         .line_width(1.0)
         .depth_clamp_enable(depth == Depth::Shadow)
         .depth_bias_enable(depth == Depth::Shadow)

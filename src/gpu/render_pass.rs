@@ -145,6 +145,11 @@ impl<S: Shader> RenderPass<'_, S> {
         Ok(())
     }
 
+    /// The pipelines chosen from here on draw only the triangles' edges. The device must be one that `draws_edges`.
+    pub fn edges_only(&mut self) {
+        (self.state.edges_only, self.bound) = (true, None);
+    }
+
     pub fn push(&mut self, push: S::Push) {
         self.rec.push::<S>(self.layout.pipeline, &push);
     }

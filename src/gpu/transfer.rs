@@ -53,6 +53,19 @@ impl Recorder {
         Ok(())
     }
 
+    /// The two have one size and format.
+    pub fn copy_image(&mut self, from: &Image, to: &mut Image) -> Result<()> {
+        self.begin_pass("copy")?;
+        self.use_image(from, Use::COPY_FROM);
+        self.use_image(to, Use::COPY_TO);
+        self.flush_barriers();
+        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = region(from, 0, 0, 0, from.size());
+        let whole = [vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent)];
+        let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
+        unsafe { self.gpu.raw.cmd_copy_image(commands, from, Use::COPY_FROM.layout, to, Use::COPY_TO.layout, &whole) };
+        Ok(())
+    }
+
     /// Waits for all work so far. `T` is one pixel.
     pub fn read_image<T: Pod>(&mut self, image: &Image) -> Result<Vec<T>> {
         let size = image.size();

@@ -113,7 +113,7 @@ fn placed(scene: &Scene, position: DVec3, up: DVec3) -> (DVec3, DVec3) {
 }
 
 /// The position and target of the nearest camera that looks along `-back` and sees everything.
-fn framed(scene: &Scene, back: DVec3, up: DVec3, aspect: f64) -> (DVec3, DVec3) {
+pub(super) fn framed(scene: &Scene, back: DVec3, up: DVec3, aspect: f64) -> (DVec3, DVec3) {
     let right = up.cross(back).normalize();
     let world_from_view = DMat3::from_cols(right, back.cross(right), back);
     let bounds = scene.bounds();

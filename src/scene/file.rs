@@ -4,6 +4,7 @@
 //! merged, later over earlier, and only then checked and read (`tables`, `materials`). So an override goes through
 //! the same checks as a file, and an error can always point at its cause.
 
+mod flatten;
 mod materials;
 mod tables;
 mod tree;
@@ -18,7 +19,9 @@ use anyhow::{Result, bail};
 use glam::DAffine3;
 
 use super::{CameraSettings, Environment, Light, Loader, Settings, builtin, messages::suggestion, text};
+pub use flatten::flatten;
 use materials::MaterialEdit;
+pub use tables::MOST_LIGHTS_WITH_SHADOWS;
 use tree::{Node, Origin, Value};
 
 /// Something that says what the scene holds.

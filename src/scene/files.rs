@@ -43,6 +43,9 @@ pub fn identity(path: &Path) -> PathBuf {
 /// The file that a scene names, with either kind of slash and in any letter case.
 pub fn locate(written: &str, folder: &Path) -> Option<PathBuf> {
     let written = written.replace('\\', "/");
+    if builtin::file(written.as_ref()).is_some() {
+        return Some(written.into());
+    }
     Some(folder.join(&written)).filter(|path| is_file(path)).or_else(|| in_any_case(folder, &steps(&written)))
 }
 

@@ -89,6 +89,16 @@ impl Material {
     pub fn get(&self, key: &str) -> Result<KeyValue> {
         Ok(MaterialKey::named(key)?.get(self))
     }
+
+    /// The keys whose values differ.
+    pub(crate) fn differences(&self, other: &Self) -> impl Iterator<Item = &'static MaterialKey> {
+        Self::KEYS.iter().filter(|key| key.get(self) != key.get(other))
+    }
+
+    /// Takes on what was changed between `before` and `after`, and keeps the rest.
+    pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
+        before.differences(after).for_each(|key| (key.write)(self, key.get(after)));
+    }
 }
 
 /// The reflectance at normal incidence of a dielectric in air.

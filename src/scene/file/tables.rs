@@ -14,7 +14,7 @@ use crate::scene::{
 };
 
 /// With more lights than this, one casts shadows only if it says so.
-const MOST_LIGHTS_WITH_SHADOWS: usize = 8;
+pub const MOST_LIGHTS_WITH_SHADOWS: usize = 8;
 const COORDINATE: Range = -limits::COORDINATE as f32..=limits::COORDINATE as f32;
 const KELVIN: Range = 1000.0..=40_000.0;
 

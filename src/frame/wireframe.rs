@@ -1,0 +1,38 @@
+//! Draws the visible edges of every triangle over a finished picture.
+
+use super::{
+    View,
+    draw_list::{self, Placements, Viewpoint},
+};
+use crate::{
+    gpu::{Blend, Depth, Format, Image, Load, Raster, Recorder, Targets},
+    gpu_scene::GpuScene,
+    shaders,
+};
+use anyhow::Result;
+
+pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, picture: &mut Image) -> Result<()> {
+    let clip_from_view = view.parameters.clip_from_view;
+    let placements = Placements::new(rec, scene, view)?;
+    // With pixels this small no simplified mesh will do, so the edges are the file's own.
+    let draws = draw_list::build(scene, &placements, &Viewpoint { clip_from_view, pixels: 1e20 }, |_| true);
+
+    let mut depth = rec.image("wireframe_depth", Format::D32_SFLOAT, view.size)?;
+    let targets = Targets { colors: vec![(picture, Load::Keep)], depth: Some((&mut depth, Load::Clear)) };
+    let [view_x, view_y, view_z, ..] = &placements.rows;
+    let shader = shaders::Wireframe { position: &scene.geometry.position, view_x, view_y, view_z };
+    let mut pass = rec.render("wireframe", targets, &scene.geometry.indices, None, shader)?;
+    pass.push(shaders::WireframePush { clip_from_view });
+
+    // The faces go in first, pushed back as for a shadow map, so that they hide all edges but their own.
+    let faces = Raster { depth: Depth::Shadow, depth_only: true, ..Raster::default() };
+    let edges = Raster { blend: [Blend::Over; 4], depth: Depth::Nearest, ..Raster::default() };
+    for raster in [faces, edges] {
+        for draw in &draws {
+            pass.pipeline((), raster, draw.faces)?;
+            pass.draw(&draw.command);
+        }
+        pass.edges_only();
+    }
+    Ok(())
+}

@@ -1,0 +1,180 @@
+//! Writes an edited scene as TOML. Only what was edited is rewritten, so all else keeps its spelling and comments.
+
+pub(super) mod edit;
+mod materials;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use toml_edit::{DocumentMut, Table, TableLike, Value};
+
+use super::{
+    Background, Camera, Exposure, Light, LightKind, Loader, Projection, Scene, Settings,
+    file::{self, MOST_LIGHTS_WITH_SHADOWS, Source},
+};
+use edit::{color, number, point, put, single, table, tables, triple};
+pub(super) use materials::start_from_preset;
+
+/// A loader's inputs and options, with the text that its scene files had when this was made.
+pub struct Original(Vec<Source>);
+
+pub struct Edits<'a> {
+    /// As it came from the loader.
+    pub before: &'a Scene,
+    /// It has the same models, and its materials have the same names and order.
+    pub after: &'a Scene,
+    /// For each light of `after`, which of `before` it was.
+    pub light_origins: &'a [Option<usize>],
+    pub camera: Camera,
+}
+
+impl Original {
+    pub fn read(loader: &Loader) -> Result<Self> {
+        file::sources(loader).map(Self)
+    }
+
+    /// The scene files among the inputs, built-in ones included.
+    pub fn scene_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().filter_map(Source::file)
+    }
+
+    /// The text of a scene file that, saved at `destination`, loads as the edited scene.
+    pub fn with(&self, edits: &Edits, destination: &Path) -> Result<String> {
+        let mut document = file::flatten(&self.0, destination)?;
+        let Edits { before, after, .. } = edits;
+        write_camera(&mut document, before, edits.camera);
+        materials::write(&mut document, &before.materials, &after.materials);
+        if before.lights != after.lights {
+            write_lights(&mut document, edits);
+        }
+        write_environment(&mut document, before, after);
+        for (key, value) in changes(settings_keys(&before.settings), settings_keys(&after.settings)) {
+            put_or_remove(table(document.as_table_mut(), "render"), key, value);
+        }
+        Ok(document.to_string())
+    }
+}
+
+/// A key, and its value if it has one.
+type Key = (&'static str, Option<Value>);
+
+fn changes<const N: usize>(before: [Key; N], after: [Key; N]) -> impl Iterator<Item = Key> {
+    let text = |(_, value): &Key| value.as_ref().map(Value::to_string);
+    before.into_iter().zip(after).filter(move |(old, new)| text(old) != text(new)).map(|(_, new)| new)
+}
+
+fn put_or_remove(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
+    match value {
+        Some(value) => put(table, key, value),
+        None => drop(table.remove(key)),
+    }
+}
+
+fn write_camera(document: &mut DocumentMut, before: &Scene, camera: Camera) {
+    // A camera with no position frames the models anew for each shape of picture, so it must be pinned down.
+    if before.camera.position.is_some() && before.camera(1.0) == camera {
+        return;
+    }
+    let table = table(document.as_table_mut(), "camera");
+    put(table, "position", point(camera.position));
+    put(table, "target", point(camera.target));
+    if camera.up != before.camera.up.unwrap_or(glam::DVec3::Y) {
+        put(table, "up", point(camera.up));
+    }
+    let (key, value, other) = match camera.projection {
+        Projection::Perspective { fov } => ("fov", fov, "height"),
+        Projection::Orthographic { height } => ("height", height, "fov"),
+    };
+    put(table, key, number(value));
+    for key in [other, "azimuth", "elevation", "zoom"] {
+        table.remove(key);
+    }
+}
+
+fn write_lights(document: &mut DocumentMut, edits: &Edits) {
+    let list = tables(document.as_table_mut(), "lights");
+    let written = Vec::from_iter(std::mem::take(list));
+    let shadows_by_default = edits.after.lights.len() <= MOST_LIGHTS_WITH_SHADOWS;
+    for (light, origin) in edits.after.lights.iter().zip(edits.light_origins) {
+        let kept = origin.and_then(|index| written.get(index).cloned().zip(edits.before.lights.get(index).cloned()));
+        let (mut table, old) = kept.unwrap_or_else(|| {
+            (Table::from_iter([("type", light.kind.to_string())]), Light { kind: light.kind, ..Light::default() })
+        });
+        for (key, value) in changes(light_keys(&old), light_keys(light)) {
+            put_or_remove(&mut table, key, value);
+        }
+        if light.color != old.color {
+            table.remove("temperature");
+        }
+        // Left out, the inner angle follows the outer one, and shadows follow the number of lights.
+        if light.outer_angle != old.outer_angle {
+            put(&mut table, "inner_angle", single(light.inner_angle));
+        }
+        let shadows = table.get("shadows").and_then(|flag| flag.as_bool()).unwrap_or(shadows_by_default);
+        if light.shadows != shadows && light.kind != LightKind::Ambient {
+            put(&mut table, "shadows", light.shadows);
+        }
+        list.push(table);
+    }
+}
+
+fn light_keys(light: &Light) -> [Key; 9] {
+    let Light { kind, color: tint, intensity, position, direction, range, inner_angle, outer_angle, radius, shadows: _ } =
+        *light;
+    [
+        ("type", Some(kind.to_string().into())),
+        ("color", Some(color(tint))),
+        ("intensity", Some(single(intensity))),
+        ("position", Some(point(position))),
+        ("direction", Some(triple(direction))),
+        ("range", range.map(single)),
+        ("inner_angle", Some(single(inner_angle))),
+        ("outer_angle", Some(single(outer_angle))),
+        ("radius", Some(single(radius))),
+    ]
+}
+
+fn write_environment(document: &mut DocumentMut, before: &Scene, after: &Scene) {
+    let Some(new) = &after.environment else { return drop(document.remove("environment")) };
+    let old = before.environment.clone().unwrap_or_default();
+    let table = table(document.as_table_mut(), "environment");
+    if new.image.is_none() {
+        table.remove("path");
+    }
+    for (key, old, new) in [("intensity", old.intensity, new.intensity), ("rotation", old.rotation, new.rotation)] {
+        if old != new {
+            put(table, key, single(new));
+        }
+    }
+}
+
+fn settings_keys(settings: &Settings) -> [Key; 14] {
+    let exposure = match settings.exposure {
+        Exposure::Auto => "auto".into(),
+        Exposure::Stops(stops) => single(stops),
+    };
+    let background = match settings.background {
+        Background::Environment => "environment".into(),
+        Background::Transparent => "transparent".into(),
+        Background::Color(value) => color(value),
+    };
+    [
+        ("shading", settings.shading.to_string().into()),
+        ("tone_map", settings.tone_map.to_string().into()),
+        ("exposure", exposure),
+        ("white_balance", single(settings.white_balance)),
+        ("background", background),
+        ("background_blur", single(settings.background_blur)),
+        ("shadows", settings.shadows.into()),
+        ("ambient_occlusion", settings.ambient_occlusion.into()),
+        ("reflections", settings.reflections.into()),
+        ("anti_aliasing", settings.anti_aliasing.into()),
+        ("back_faces", settings.back_faces.into()),
+        ("optimize", settings.optimize.into()),
+        ("bloom", single(settings.bloom)),
+        ("chromatic_aberration", single(settings.chromatic_aberration)),
+    ]
+    .map(|(key, value)| (key, Some(value)))
+}

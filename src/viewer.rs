@@ -1,0 +1,119 @@
+//! The interactive viewer.
+//!
+//! `app` runs the window. Each frame, `ui` turns input into changes to the `session`, `canvas` brings the picture a
+//! step nearer to that state, and `overlay` paints the picture and the interface.
+
+mod app;
+mod canvas;
+mod commands;
+mod document;
+mod folder;
+mod loading;
+mod messages;
+mod navigation;
+mod overlay;
+mod pace;
+mod pick;
+mod session;
+mod ui;
+mod watch;
+
+use crate::{DeviceInfo, GpuOptions, scene::Loader};
+use anyhow::{Result, anyhow};
+use app::App;
+use glam::UVec2;
+use session::Session;
+use std::panic;
+use winit::{
+    application::ApplicationHandler,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::WindowId,
+};
+
+/// A window in which to look at a scene, edit it and save it.
+#[derive(Clone, Default)]
+pub struct Viewer {
+    /// What to show first.
+    pub loader: Loader,
+    /// Which device to draw with.
+    pub gpu: GpuOptions,
+    /// The window's size in pixels. Left out, 1280x720 times the display's scale.
+    pub size: Option<UVec2>,
+    /// Closes the window once the scene has been presented this many times.
+    pub frames: Option<u64>,
+}
+
+impl Viewer {
+    /// Runs until the window closes, and fails if the first scene can't be loaded. `opened` is told the device.
+    /// A process can call this once, on its main thread. Warnings go to stderr as well as to the window.
+    pub fn run(self, opened: impl FnMut(&DeviceInfo)) -> Result<()> {
+        let event_loop = connect()?;
+        let mut handler = Handler { viewer: self, opened, app: None, outcome: Ok(()) };
+        event_loop.run_app(&mut handler).map_err(|error| anyhow!("the display went away: {error}"))?;
+        handler.outcome
+    }
+}
+
+fn connect() -> Result<EventLoop<()>> {
+    // winit panics if it can't load the keyboard library.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| ()));
+    let connected = panic::catch_unwind(EventLoop::new);
+    panic::set_hook(hook);
+    let cause = match connected {
+        Ok(Ok(event_loop)) => return Ok(event_loop),
+        // An error of the system's starts with a place in winit's source.
+        Ok(Err(error)) => error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()),
+        Err(panic) => panic.downcast::<String>().map_or("a library is missing".into(), |text| *text),
+    };
+    let remedy = if cause.to_lowercase().contains("librar") {
+        "Install the X11 libraries; on Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
+    } else {
+        "Run burnish on a desktop, or set DISPLAY to a running X server"
+    };
+    let cause = cause.trim_end_matches('.');
+    Err(anyhow!("could not open a window: {cause}. {remedy}. `burnish render INPUT -o FILE` needs no display"))
+}
+
+struct Handler<F> {
+    viewer: Viewer,
+    opened: F,
+    app: Option<App>,
+    outcome: Result<()>,
+}
+
+impl<F> Handler<F> {
+    /// Runs a step of the app, and closes it if that fails or ends the session.
+    fn step(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut App) -> Result<()>) {
+        let Some(outcome) = self.app.as_mut().map(step) else { return };
+        if let Some(app) = self.app.take_if(|app| outcome.is_err() || app.is_done()) {
+            self.outcome = app.close(outcome);
+            event_loop.exit();
+        }
+    }
+}
+
+impl<F: FnMut(&DeviceInfo)> ApplicationHandler for Handler<F> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.app.is_some() {
+            return;
+        }
+        // The scene loads while the device opens.
+        match App::open(event_loop, &self.viewer, Session::new(self.viewer.loader.clone())) {
+            Ok(app) => (self.opened)(self.app.insert(app).device()),
+            Err(error) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.step(event_loop, |app| app.handle(event));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.step(event_loop, |app| app.idle().map(|until| event_loop.set_control_flow(ControlFlow::WaitUntil(until))));
+    }
+}

@@ -1,0 +1,199 @@
+//! The window: its events, when to draw, and one frame from input to screen.
+
+use super::{
+    Viewer,
+    canvas::{Canvas, Subject},
+    commands::Command,
+    overlay::Overlay,
+    session::Session,
+    ui,
+};
+use crate::{DeviceInfo, Renderer, Shot, gpu::Swapchain};
+use anyhow::{Context, Result};
+use egui::{Event, FullOutput, RawInput, ViewportId};
+use glam::UVec2;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use winit::{
+    dpi::{LogicalSize, PhysicalSize, Size},
+    event::WindowEvent,
+    event_loop::ActiveEventLoop,
+    window::Window,
+};
+
+/// How often a resting viewer looks for finished work and changed files.
+const POLL: Duration = Duration::from_millis(50);
+
+pub struct App {
+    session: Session,
+    interface: ui::Interface,
+    input: egui_winit::State,
+    canvas: Canvas,
+    overlay: Overlay,
+    renderer: Renderer,
+    swapchain: Swapchain,
+    window: Arc<Window>,
+    title: String,
+    is_occluded: bool,
+    /// `None` while nothing calls for a frame.
+    next_frame: Option<Instant>,
+    frames_left: Option<u64>,
+}
+
+impl App {
+    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, session: Session) -> Result<Self> {
+        let usual = Shot::default().size;
+        let size: Size = match viewer.size {
+            Some(size) => PhysicalSize::new(size.x, size.y).into(),
+            None => LogicalSize::new(usual.x, usual.y).into(),
+        };
+        // X11 counts a window's sides in 16 bits, and no device draws into more than this.
+        anyhow::ensure!(
+            viewer.size.is_none_or(|size| size.max_element() <= 16_384),
+            "a window's sides can be at most 16384 pixels; give a smaller --size"
+        );
+        let attributes = Window::default_attributes().with_title(session.title()).with_inner_size(size);
+        let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
+        let swapchain = Swapchain::new(window.clone(), &viewer.gpu)?;
+        let mut renderer = Renderer::with_gpu(swapchain.gpu().clone())?;
+        renderer.scene.materials.editable = true;
+        let scale = Some(window.scale_factor() as f32);
+        Ok(Self {
+            title: session.title(),
+            session,
+            interface: ui::Interface::default(),
+            input: egui_winit::State::new(ui::context(), ViewportId::ROOT, &window, scale, None, None),
+            canvas: Canvas::new(swapchain.gpu()),
+            overlay: Overlay::default(),
+            renderer,
+            swapchain,
+            window,
+            is_occluded: false,
+            next_frame: Some(Instant::now()),
+            frames_left: viewer.frames,
+        })
+    }
+
+    pub fn device(&self) -> &DeviceInfo {
+        self.renderer.device()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.session.has_quit || self.frames_left == Some(0)
+    }
+
+    /// After a failure, unsaved edits go to a file that the error names.
+    pub fn close(self, outcome: Result<()>) -> Result<()> {
+        let Self { mut session, canvas, overlay, renderer, swapchain, .. } = self;
+        outcome.map_err(|error| session.rescue(error))?;
+        drop((canvas, overlay, swapchain));
+        renderer.close()
+    }
+
+    pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        match &event {
+            WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::CloseRequested => self.session.perform(Command::Quit),
+            WindowEvent::Destroyed => anyhow::bail!("the window was destroyed"),
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            _ => {}
+        }
+        if self.input.on_window_event(&self.window, &event).repaint {
+            self.next_frame = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Collects background work, asks for a frame if one is due, and says when to be called again.
+    pub fn idle(&mut self) -> Result<Instant> {
+        let now = Instant::now();
+        if self.session.poll(&mut self.renderer)? {
+            self.next_frame = Some(now);
+        }
+        let next_frame = self.next_frame.filter(|_| self.visible_size().is_some());
+        if next_frame.is_some_and(|due| due <= now) {
+            self.window.request_redraw();
+        }
+        Ok(next_frame.filter(|&due| due > now).map_or(now + POLL, |due| due.min(now + POLL)))
+    }
+
+    fn visible_size(&self) -> Option<UVec2> {
+        if self.is_occluded && self.frames_left.is_none() {
+            return None;
+        }
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        (size.min_element() > 0).then(|| size.min(UVec2::splat(self.swapchain.gpu().max_image_size())))
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Some(size) = self.visible_size() else { return Ok(()) };
+        let output = self.run_interface();
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        self.overlay.update_textures(&mut self.renderer.rec, output.textures_delta)?;
+        let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
+
+        let drew_scene = self.draw_scene()?;
+        let rec = &mut self.renderer.rec;
+        let image = self.overlay.paint(rec, size, output.pixels_per_point, &shapes, &self.canvas)?;
+        self.window.pre_present_notify();
+        let was_shown = self.swapchain.present(rec, &image, size)?;
+        if drew_scene {
+            self.canvas.close_frame(rec)?;
+        }
+        rec.gpu().complaints().check()?;
+
+        if was_shown && self.session.document.is_some() {
+            self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
+        }
+        if self.title != self.session.title() {
+            self.title = self.session.title();
+            self.window.set_title(&self.title);
+        }
+        // The frame after one of the scene shows its times. A window that can't be drawn in is tried again slowly.
+        let delays = [
+            output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay),
+            self.canvas.next_step(),
+            (drew_scene || self.frames_left.is_some() && self.session.document.is_some()).then_some(Duration::ZERO),
+        ];
+        let delay = if was_shown { delays.into_iter().flatten().min() } else { Some(POLL) };
+        self.next_frame = delay.and_then(|delay| Instant::now().checked_add(delay));
+        Ok(())
+    }
+
+    /// egui sees only the end of a frame's input, so on a slow device it would miss a whole drag, or type into a
+    /// dialog that isn't open yet. Each press and release therefore gets a run of its own.
+    fn run_interface(&mut self) -> FullOutput {
+        let mut input = self.input.take_egui_input(&self.window);
+        let events = std::mem::take(&mut input.events);
+        let is_step = |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { .. });
+        let runs = events.chunk_by(|one, next| !is_step(one) && !is_step(next));
+        let mut output = FullOutput::default();
+        for events in runs.chain([&[][..]]) {
+            let run = RawInput { events: events.to_vec(), ..input.take() };
+            let device = ui::Device { gpu: self.swapchain.gpu(), pace: &self.canvas.pace };
+            output.append(self.input.egui_ctx().run_ui(run, |ui| self.interface.show(ui, &mut self.session, &device)));
+        }
+        output
+    }
+
+    /// Returns whether there was anything to draw.
+    fn draw_scene(&mut self) -> Result<bool> {
+        let (session, renderer) = (&mut self.session, &mut self.renderer);
+        let Some(document) = &session.document else { return Ok(false) };
+        let subject = Subject {
+            camera: session.navigation.camera,
+            size: session.picture_size,
+            study: session.study,
+            revision: document.revision(),
+        };
+        let drew_scene = self.canvas.step(renderer, document.scene(), subject)?;
+        session.messages.warn(renderer.take_warnings());
+        if !drew_scene && self.canvas.next_step().is_none() && std::mem::take(&mut session.wants_screenshot) {
+            session.save_screenshot(&self.canvas.read(&mut renderer.rec, session.split_at)?);
+            self.window.request_redraw();
+        }
+        Ok(drew_scene)
+    }
+}

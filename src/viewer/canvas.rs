@@ -1,0 +1,161 @@
+//! The picture in the window: a quick draft whenever something changes, then the samples of `burnish render`, then rest.
+
+use super::pace::Pace;
+use crate::{
+    Channel, Picture, Renderer,
+    frame::{Output, Request, Sample, View, wireframe},
+    gpu::{Gpu, Image, Recorder},
+    renderer::DEFAULT_SAMPLES,
+    scene::{Camera, Scene, Shading},
+};
+use anyhow::{Context, Result};
+use glam::UVec2;
+use std::time::{Duration, Instant};
+
+/// The pause after a change that counts as having stopped.
+const SETTLING: Duration = Duration::from_millis(150);
+
+/// What a picture shows of the scene.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Look {
+    #[default]
+    Lit,
+    Channel(Channel),
+    Shading(Shading),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Study {
+    pub look: Look,
+    /// Whether the lit picture is shown beside `look`.
+    pub split: bool,
+    pub wireframe: bool,
+}
+
+impl Study {
+    /// From left to right.
+    pub fn sides(&self) -> Vec<Look> {
+        if self.split && self.look != Look::Lit { vec![Look::Lit, self.look] } else { vec![self.look] }
+    }
+}
+
+/// All that the picture depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Subject {
+    pub camera: Camera,
+    pub size: UVec2,
+    pub study: Study,
+    pub revision: u64,
+}
+
+pub struct Canvas {
+    pub pace: Pace,
+    subject: Option<Subject>,
+    /// One for each side.
+    pictures: Vec<Image>,
+    drafted_at: Instant,
+    /// The sides share the renderer's running mean, so one is finished before the next is begun.
+    samples_drawn: u32,
+    samples_per_side: u32,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (pace, drafted_at) = (Pace::new(gpu.is_software()), Instant::now());
+        Self { pace, subject: None, pictures: Vec::new(), drafted_at, samples_drawn: 0, samples_per_side: 0 }
+    }
+
+    /// A side's picture, and whether it has a lower resolution than the window.
+    pub fn picture(&self, side: usize) -> Option<(&Image, bool)> {
+        let (picture, subject) = self.pictures.get(side).zip(self.subject)?;
+        Some((picture, picture.size() != subject.size))
+    }
+
+    /// How long until there is more to draw, or `None` if the picture is finished.
+    pub fn next_step(&self) -> Option<Duration> {
+        let is_finished = self.samples_drawn >= self.samples_per_side * self.pictures.len() as u32;
+        (!is_finished).then(|| SETTLING.saturating_sub(self.drafted_at.elapsed()))
+    }
+
+    /// Records the next draft or sample, and returns false if none is due.
+    pub fn step(&mut self, renderer: &mut Renderer, scene: &Scene, subject: Subject) -> Result<bool> {
+        let before = self.subject.replace(subject);
+        if before == Some(subject) && self.next_step() != Some(Duration::ZERO) {
+            return Ok(false);
+        }
+        let Subject { camera, size, study, .. } = subject;
+        let still = Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Display };
+        let sides = study.sides();
+        renderer.rec.timing = true;
+        if before == Some(subject) {
+            let count = self.samples_per_side;
+            let (side, index) = ((self.samples_drawn / count) as usize, self.samples_drawn % count);
+            self.pace.begin(renderer.rec.frame(), size, false);
+            self.draw(renderer, scene, study, side, Request { sample: Sample { index, count }, ..still })?;
+            self.samples_drawn += 1;
+            return Ok(true);
+        }
+
+        // The renderer keeps one history, which is of use only while nothing but the camera changes.
+        let only_moved = before.is_some_and(|before| Subject { camera, ..before } == subject);
+        let draft = Request { size: self.pace.draft_size(size), temporal: only_moved && sides.len() == 1, ..still };
+        self.pace.begin(renderer.rec.frame(), draft.size, true);
+        self.pictures.truncate(sides.len());
+        (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
+        self.samples_drawn = 0;
+        self.samples_per_side = if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 };
+        Ok(true)
+    }
+
+    /// Follows the presenting of a frame in which `step` drew.
+    pub fn close_frame(&mut self, rec: &mut Recorder) -> Result<()> {
+        rec.close_frame();
+        rec.timing = false;
+        // Frames in flight keep a GPU busy. On the processor they would only make the window lag.
+        if rec.gpu().is_software() || self.next_step().is_none() {
+            rec.wait_until(0)?;
+        }
+        self.pace.record(rec.times.drain(..));
+        if self.samples_drawn == 0 {
+            self.drafted_at = Instant::now();
+        }
+        Ok(())
+    }
+
+    /// The finished picture, whose second side starts at this share of its width.
+    pub fn read(&self, rec: &mut Recorder, split_at: f32) -> Result<Picture> {
+        let size = self.pictures[0].size();
+        let mut pixels = rec.read_image::<[u8; 4]>(&self.pictures[0])?;
+        if let Some(right) = self.pictures.get(1) {
+            let (right, width) = (rec.read_image(right)?, size.x as usize);
+            let first = (split_at * width as f32) as usize;
+            for (row, right) in pixels.chunks_mut(width).zip(right.chunks(width)) {
+                row[first..].copy_from_slice(&right[first..]);
+            }
+        }
+        let image = image::RgbaImage::from_raw(size.x, size.y, bytemuck::cast_vec(pixels));
+        Ok(Picture::Srgb(image.context("the picture has the wrong size")?))
+    }
+
+    fn draw(&mut self, renderer: &mut Renderer, scene: &Scene, study: Study, side: usize, request: Request) -> Result<()> {
+        let (look, mut request) = (study.sides()[side], request);
+        renderer.update(scene)?;
+        match look {
+            Look::Lit => {}
+            Look::Channel(channel) => request.channel = Some(channel),
+            Look::Shading(shading) => renderer.scene.settings.shading = shading,
+        }
+        let (display, _) = renderer.draw(request)?;
+
+        let rec = &mut renderer.rec;
+        if self.pictures.get(side).is_none_or(|picture| picture.spec() != display.spec()) {
+            self.pictures.splice(side..self.pictures.len().min(side + 1), [Image::new(rec.gpu(), "picture", display.spec())?]);
+        }
+        rec.copy_image(&display, &mut self.pictures[side])?;
+        if study.wireframe && rec.gpu().draws_edges() {
+            let steady = View::new(rec, &renderer.scene, Request { sample: Sample::ONLY, temporal: false, ..request })?;
+            wireframe::draw(rec, &renderer.scene, &steady, &mut self.pictures[side])?;
+        }
+        Ok(())
+    }
+}

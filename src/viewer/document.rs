@@ -1,0 +1,213 @@
+//! The open scene: where it came from, what has been edited since, and saving it.
+
+use super::{
+    folder,
+    watch::{Stamp, Watch, stamp},
+};
+use crate::{
+    scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, Settings, builtin},
+    write_atomically,
+};
+use anyhow::Result;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+#[derive(Clone)]
+pub struct Inputs {
+    pub loader: Loader,
+    /// Whether the window gave them another environment or up axis, which is then an unsaved edit.
+    pub are_edited: bool,
+}
+
+impl Inputs {
+    /// The input that the scene goes by.
+    pub fn main(&self) -> &Path {
+        let inputs = &self.loader.inputs;
+        let main = inputs.iter().find(|input| !folder::is_environment(input)).or(inputs.first());
+        main.map_or(builtin::DEFAULT.as_ref(), PathBuf::as_path)
+    }
+}
+
+pub struct Document {
+    pub inputs: Inputs,
+    pub watch: Watch,
+    original: Original,
+    /// The scene file that saving updates without asking, as it was when last read or written.
+    home: Option<(PathBuf, Stamp)>,
+    saved: Scene,
+    scene: Scene,
+    /// For each light, which of `saved` it was.
+    light_origins: Vec<Option<usize>>,
+    revision: u64,
+    is_edited: bool,
+}
+
+impl Document {
+    pub fn load(inputs: Inputs) -> Result<Self> {
+        let read_at = SystemTime::now();
+        let only_input = inputs.loader.inputs.iter().filter(|input| !folder::is_environment(input)).count() == 1;
+        let main = inputs.main();
+        let home = (only_input && folder::is_scene_file(main)).then(|| (main.to_owned(), stamp(main)));
+        let (original, scene) = (Original::read(&inputs.loader), inputs.loader.load()?);
+        Ok(Self {
+            watch: Watch::new(scene.files.clone(), read_at),
+            original: original?,
+            home,
+            light_origins: (0..scene.lights.len()).map(Some).collect(),
+            saved: scene.clone(),
+            scene,
+            revision: 0,
+            is_edited: inputs.are_edited,
+            inputs,
+        })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn saved(&self) -> &Scene {
+        &self.saved
+    }
+
+    /// Grows with each change.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub fn stem(&self) -> String {
+        folder::name_of(&self.inputs.main().with_extension(""))
+    }
+
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    /// Whether saving there would replace nothing but the text that this scene was read from.
+    pub fn may_write(&self, path: &Path) -> bool {
+        let is_home = |(home, read): &(PathBuf, Stamp)| {
+            home.canonicalize().ok() == path.canonicalize().ok() && stamp(path) == *read
+        };
+        path.symlink_metadata().is_err() || self.home.as_ref().is_some_and(is_home)
+    }
+
+    /// For any change but one to the list of lights or to a material.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
+        change(&mut self.scene);
+        let (scene, saved) = (&self.scene, &self.saved);
+        self.revision += 1;
+        self.is_edited = self.inputs.are_edited
+            || (&scene.materials, &scene.lights, scene.settings) != (&saved.materials, &saved.lights, saved.settings)
+            || !same_environment(scene, saved);
+    }
+
+    /// A scene file knows a material by its name, so the change goes to all of that name.
+    pub fn edit_material(&mut self, before: &Material, after: &Material) {
+        self.edit(|scene| {
+            for material in scene.materials.iter_mut().filter(|material| material.name == before.name) {
+                if (&before.maps, before.vertex_colors) == (&after.maps, after.vertex_colors) {
+                    material.follow(before, after);
+                } else {
+                    // Only a preset takes maps away, and it replaces every key.
+                    material.clone_from(after);
+                }
+            }
+            let is_anisotropic = |material: &Material| material.anisotropy > 0.0 || material.coat_anisotropy > 0.0;
+            if is_anisotropic(after) && !is_anisotropic(before) {
+                scene.add_tangents(false);
+            }
+        });
+    }
+
+    /// Puts the materials of this name back as they were last saved.
+    pub fn revert_material(&mut self, name: &str) {
+        let pairs = self.scene.materials.iter_mut().zip(&self.saved.materials);
+        pairs.filter(|(material, _)| material.name == name).for_each(|(material, saved)| material.clone_from(saved));
+        self.edit(|_| ());
+    }
+
+    /// Gives every mesh the tangents that a channel shows. It changes nothing that is saved.
+    pub fn add_tangents(&mut self) {
+        self.edit(|scene| scene.add_tangents(true));
+    }
+
+    pub fn add_light(&mut self, light: Light) {
+        self.light_origins.push(None);
+        self.edit(|scene| {
+            // The first light would otherwise put the studio out.
+            if scene.lights.is_empty() {
+                scene.environment.get_or_insert_with(Environment::default);
+            }
+            scene.lights.push(light);
+        });
+    }
+
+    pub fn remove_light(&mut self, index: usize) {
+        self.light_origins.remove(index);
+        self.edit(|scene| drop(scene.lights.remove(index)));
+    }
+
+    /// Follows `earlier` in the window. With `keep_edits`, its unsaved edits are made again here.
+    pub fn succeed(&mut self, earlier: &Self, keep_edits: bool) {
+        self.revision = earlier.revision + 1;
+        if !keep_edits || !earlier.is_edited {
+            return;
+        }
+        let (before, after) = (&earlier.saved, &earlier.scene);
+        for (old, new) in before.materials.iter().zip(&after.materials).filter(|(old, new)| old != new) {
+            self.edit_material(old, new);
+        }
+        if before.lights != after.lights {
+            let still_there = |&index: &usize| self.saved.lights.get(index) == before.lights.get(index);
+            self.light_origins = earlier.light_origins.iter().map(|origin| origin.filter(still_there)).collect();
+            self.scene.lights.clone_from(&after.lights);
+        }
+        if !same_environment(before, after) && self.inputs.loader.inputs == earlier.inputs.loader.inputs {
+            let image = self.scene.environment.take().and_then(|environment| environment.image);
+            self.scene.environment = after.environment.clone().map(|edited| Environment {
+                image: edited.image.and(image),
+                ..edited
+            });
+        }
+        self.edit(|scene| scene.settings = merge_settings(scene.settings, before.settings, after.settings));
+    }
+
+    /// From then on the scene is that file's, and no longer its earlier inputs'.
+    pub fn save(&mut self, path: &Path, camera: Camera) -> Result<()> {
+        let edits = Edits { before: &self.saved, after: &self.scene, light_origins: &self.light_origins, camera };
+        write_atomically(path, self.original.with(&edits, path)?.as_bytes())?;
+
+        let loader = Loader { inputs: vec![path.into()], ..Loader::default() };
+        let earlier = std::mem::replace(&mut self.original, Original::read(&loader)?);
+        self.scene.files.retain(|file| earlier.scene_files().all(|scene_file| scene_file != file));
+        self.scene.files.push(path.into());
+        self.scene.camera = camera.into();
+        self.watch = Watch::new(self.scene.files.clone(), SystemTime::now());
+        self.inputs = Inputs { loader, are_edited: false };
+        self.home = Some((path.into(), stamp(path)));
+        self.light_origins = (0..self.scene.lights.len()).map(Some).collect();
+        (self.saved, self.is_edited) = (self.scene.clone(), false);
+        Ok(())
+    }
+}
+
+fn same_environment(one: &Scene, other: &Scene) -> bool {
+    let keys = |it: &Environment| (it.image.as_ref().map(Arc::as_ptr), it.intensity, it.rotation);
+    one.environment.as_ref().map(keys) == other.environment.as_ref().map(keys)
+}
+
+/// `read`, with the keys that were changed between `before` and `after`.
+fn merge_settings(read: Settings, before: Settings, after: Settings) -> Settings {
+    macro_rules! merge {
+        ($($key:ident)*) => { Settings { $($key: if before.$key == after.$key { read.$key } else { after.$key },)* } };
+    }
+    merge!(shading tone_map exposure white_balance background background_blur shadows ambient_occlusion reflections
+        anti_aliasing back_faces optimize bloom chromatic_aberration)
+}

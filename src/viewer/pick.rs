@@ -1,0 +1,47 @@
+//! Finds the surface under the cursor with a ray on the processor, so that it never waits for a frame.
+
+use crate::scene::{Bounds, Instance, Scene};
+use glam::DVec3;
+use rayon::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub point: DVec3,
+    pub material: usize,
+}
+
+/// The first triangle along the ray. The holes of a cut-out count as solid.
+pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
+    let nearest = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0);
+    let in_instance = |instance: &Instance| {
+        let (mesh, model_from_world) = (&scene.meshes[instance.mesh], instance.world_from_model.inverse());
+        let (origin, direction) = (model_from_world.transform_point3(origin), model_from_world.matrix3 * direction);
+        if !meets_box(origin, direction, &mesh.bounds) {
+            return None;
+        }
+        let hits = mesh.parts.par_iter().zip(&instance.materials).flat_map(|(part, &material)| {
+            mesh.indices_of(part).as_chunks().0.par_iter().filter_map(move |triangle: &[u32; 3]| {
+                let corners = triangle.map(|index| mesh.positions[index as usize].as_dvec3());
+                Some((meet_triangle(origin - mesh.origin, direction, corners, scene.settings.back_faces)?, material))
+            })
+        });
+        hits.min_by(nearest)
+    };
+    let (along, material) = scene.instances.par_iter().filter_map(in_instance).min_by(nearest)?;
+    Some(Hit { point: origin + along * direction, material })
+}
+
+fn meets_box(origin: DVec3, direction: DVec3, bounds: &Bounds) -> bool {
+    let margin = 1e-6 * bounds.radius();
+    let (one, other) = ((bounds.min - margin - origin) / direction, (bounds.max + margin - origin) / direction);
+    one.min(other).max_element().max(0.0) <= one.max(other).min_element()
+}
+
+/// How many times `direction` it is to the triangle (Möller and Trumbore 1997).
+fn meet_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3], two_sided: bool) -> Option<f64> {
+    let (to_b, to_c, from_a) = (b - a, c - a, origin - a);
+    let (p, q) = (direction.cross(to_c), from_a.cross(to_b));
+    let facing = to_b.dot(p);
+    let [u, v, along] = (DVec3::new(from_a.dot(p), direction.dot(q), to_c.dot(q)) / facing).to_array();
+    (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && along > 0.0 && (two_sided || facing > 0.0)).then_some(along)
+}

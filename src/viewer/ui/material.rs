@@ -1,0 +1,104 @@
+//! The material editor, which the table of material keys drives.
+
+use super::widgets::{self, Scale, row, section};
+use crate::{
+    scene::{KeyKind, KeyValue, MapKey, Material, MaterialKey, presets, printable},
+    viewer::{document::Document, folder},
+};
+use egui::{Button, Ui};
+use glam::Vec3;
+
+/// The key that each group starts with.
+const SECTIONS: [(&str, &str); 8] = [
+    ("base_color", "Base"),
+    ("coat", "Coat"),
+    ("sheen_color", "Sheen"),
+    ("emission_color", "Light"),
+    ("opacity", "Coverage"),
+    ("transmission", "Transmission"),
+    ("subsurface", "Subsurface"),
+    ("tangent_axis", "Tangent"),
+];
+
+pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
+    let materials = &document.scene().materials;
+    ui.add_space(6.0);
+    if materials.is_empty() {
+        ui.weak("This scene has no surfaces.");
+        return;
+    }
+    *selected = (*selected).min(materials.len() - 1);
+    row(ui, "material", |ui| widgets::long_menu(ui, selected, materials.len(), |index| printable(&materials[index].name)));
+
+    let before = materials[*selected].clone();
+    let (mut after, mut reverts) = (before.clone(), false);
+    row(ui, "preset", |ui| {
+        let is_edited = document.saved().materials[*selected] != before;
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            reverts = ui.add_enabled(is_edited, Button::new("Revert")).on_hover_text("As last saved").clicked();
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| choose_preset(ui, &mut after));
+        });
+    });
+    let scene_size = (2.0 * document.scene().bounds().radius() as f32).max(1e-6);
+    for key in Material::KEYS {
+        if let Some((_, title)) = SECTIONS.iter().find(|(first, _)| *first == key.name) {
+            section(ui, title);
+        }
+        row(ui, key.name, |ui| edit_key(ui, key, &mut after, scene_size));
+    }
+    if !before.maps.is_empty() {
+        section(ui, "Maps");
+    }
+    for (&key, map) in &before.maps {
+        let name = folder::name_of(&document.scene().textures[map.texture].path);
+        row(ui, key.into(), |ui| ui.add(egui::Label::new(egui::RichText::new(name).weak()).truncate()));
+    }
+
+    if reverts {
+        document.revert_material(&before.name);
+    } else if after != before {
+        document.edit_material(&before, &after);
+    }
+}
+
+fn choose_preset(ui: &mut Ui, material: &mut Material) {
+    let name = material.name.clone();
+    let all = presets::names().filter_map(|preset| Some((preset, Material { name: name.clone(), ..presets::preset(preset)? })));
+    let all = Vec::from_iter(all);
+    let current = all.iter().find(|(_, preset)| preset == material).map_or("choose…", |(name, _)| name);
+    widgets::menu(ui, current, |ui| {
+        for (name, preset) in &all {
+            ui.selectable_value(material, preset.clone(), *name);
+        }
+    });
+}
+
+fn edit_key(ui: &mut Ui, key: &MaterialKey, material: &mut Material, scene_size: f32) {
+    let (mut value, range) = (key.get(material), key.range.clone());
+    if matches!(key.kind, KeyKind::OptionalNumber | KeyKind::OptionalDirection) {
+        let mut is_set = value != KeyValue::Unset;
+        // An opacity map may bring a cutoff by itself, which a scene file has no way to take back.
+        let is_bound = is_set && key.kind == KeyKind::OptionalNumber && material.maps.contains_key(&MapKey::Opacity);
+        if ui.add_enabled(!is_bound, egui::Checkbox::without_text(&mut is_set)).changed() {
+            let first = if key.kind == KeyKind::OptionalNumber { KeyValue::Number(0.5) } else { Vec3::Y.into() };
+            value = if is_set { first } else { KeyValue::Unset };
+        }
+    }
+    match (&mut value, key.kind) {
+        (KeyValue::Unset, _) => {}
+        (KeyValue::Number(angle), KeyKind::Angle) => widgets::slider(ui, angle, Scale::even(-180.0..=180.0).within(range)),
+        (KeyValue::Number(length), _) if *range.end() == f32::MAX => {
+            widgets::slider(ui, length, Scale::amount(scene_size).within(range));
+        }
+        (KeyValue::Number(number), _) => {
+            widgets::slider(ui, number, Scale::even(*range.start()..=range.end().min(3.0)).within(range));
+        }
+        (KeyValue::Triple(color), KeyKind::Color) => widgets::color(ui, color, *range.end()),
+        (KeyValue::Triple(lengths), KeyKind::Lengths) => {
+            widgets::triple(ui, lengths.as_mut(), range, f64::from(scene_size) * 2e-4);
+        }
+        (KeyValue::Triple(axis), _) => widgets::triple(ui, axis.as_mut(), range, 0.01),
+    }
+    // Only an axis of no length gets past the widgets, and the key then keeps the value that it had.
+    key.set(material, value).ok();
+}

@@ -1,0 +1,82 @@
+//! What can be dragged in the picture: the divider of a split view, and lights.
+
+use super::Area;
+use crate::{
+    scene::{LightKind, srgb_from_linear},
+    viewer::{
+        canvas::Look,
+        session::Session,
+        ui::{study, theme},
+    },
+};
+use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+
+/// More markers than this would hide the picture, so then only the selected light has one.
+const MOST_MARKERS: usize = 200;
+
+/// Names what is shown, unless it is only the lit picture.
+pub fn sides(ui: &Ui, Area(area): Area, session: &mut Session) {
+    let (look, top) = (session.study.look, area.top() + 14.0);
+    if session.study.sides().len() == 1 {
+        if look != Look::Lit {
+            tag(ui, pos2(area.left() + 16.0, top), Align2::LEFT_TOP, study::name(look));
+        }
+        return;
+    }
+    let x = area.left() + session.split_at * area.width();
+    let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, area.y_range());
+    let response = ui.interact(grip, ui.id().with("divider"), Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    if let Some(position) = response.interact_pointer_pos() {
+        session.split_at = ((position.x - area.left()) / area.width()).clamp(0.02, 0.98);
+    }
+    ui.painter().vline(x, area.y_range(), Stroke::new(1.5, Color32::WHITE));
+    ui.painter().circle(pos2(x, area.center().y), 7.0, theme::PANEL, Stroke::new(1.5, Color32::WHITE));
+    let left = match (look, session.scene()) {
+        (Look::Shading(_), Some(scene)) => Look::Shading(scene.settings.shading),
+        _ => Look::Lit,
+    };
+    tag(ui, pos2(x - 16.0, top), Align2::RIGHT_TOP, study::name(left));
+    tag(ui, pos2(x + 16.0, top), Align2::LEFT_TOP, study::name(look));
+}
+
+fn tag(ui: &Ui, position: Pos2, align: Align2, text: &str) {
+    let text = ui.painter().layout_no_wrap(text.into(), FontId::proportional(13.0), Color32::WHITE);
+    let place = align.anchor_size(position, text.size());
+    ui.painter().rect_filled(place.expand2(vec2(8.0, 4.0)), 4.0, Color32::from_black_alpha(170));
+    ui.painter().galley(place.min, text, Color32::WHITE);
+}
+
+/// A marker moves its light parallel to the picture.
+pub fn lights(ui: &Ui, area: Area, session: &mut Session, selected: &mut usize) {
+    let (Some(document), view) = (&mut session.document, &session.navigation) else { return };
+    let lights = &document.scene().lights;
+    let marked = if lights.len() <= MOST_MARKERS { 0..lights.len() } else { *selected..lights.len().min(*selected + 1) };
+    let mut moved = None;
+    for (index, light) in marked.map(|index| (index, &lights[index])) {
+        let is_placed = matches!(light.kind, LightKind::Point | LightKind::Spot);
+        let Some(place) = view.place_of(light.position).filter(|_| is_placed) else { continue };
+        let (center, depth) = (area.position(place), view.depth_of(light.position));
+        let grip = Rect::from_center_size(center, Vec2::splat(22.0)).intersect(area.0);
+        let response = ui.interact(grip, ui.id().with(index), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+        if response.dragged() {
+            *selected = index;
+        }
+        if response.drag_delta() != Vec2::ZERO {
+            moved = Some(view.point_at(area.place(center + response.drag_delta()), depth));
+        }
+
+        let painter = ui.painter().with_clip_rect(area.0);
+        let ring = Stroke::new(2.0, if index == *selected { theme::ACCENT } else { Color32::WHITE });
+        let ahead = view.place_of(light.position + light.direction.as_dvec3() * depth * 0.04);
+        if let Some(ahead) = ahead.filter(|_| light.kind == LightKind::Spot) {
+            painter.line_segment([center, area.position(ahead)], ring);
+        }
+        let hue = light.color / light.color.max_element().max(1e-6);
+        let [r, g, b] = hue.to_array().map(|part| (srgb_from_linear(part) * 255.0) as u8);
+        painter.circle(center, 8.0, Color32::from_black_alpha(190), ring);
+        painter.circle_filled(center, 4.0, Color32::from_rgb(r, g, b));
+    }
+    if let Some(position) = moved {
+        document.edit(|scene| scene.lights[*selected].position = position);
+    }
+}
