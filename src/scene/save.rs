@@ -121,8 +121,18 @@ fn write_lights(document: &mut DocumentMut, edits: &Edits) {
 }
 
 fn light_keys(light: &Light) -> [Key; 9] {
-    let Light { kind, color: tint, intensity, position, direction, range, inner_angle, outer_angle, radius, shadows: _ } =
-        *light;
+    let Light {
+        kind,
+        color: tint,
+        intensity,
+        position,
+        direction,
+        range,
+        inner_angle,
+        outer_angle,
+        radius,
+        shadows: _,
+    } = *light;
     [
         ("type", Some(kind.to_string().into())),
         ("color", Some(color(tint))),

@@ -84,7 +84,8 @@ impl Canvas {
             return Ok(false);
         }
         let Subject { camera, size, study, .. } = subject;
-        let still = Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Display };
+        let still =
+            Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Display };
         let sides = study.sides();
         renderer.rec.timing = true;
         if before == Some(subject) {
@@ -137,7 +138,14 @@ impl Canvas {
         Ok(Picture::Srgb(image.context("the picture has the wrong size")?))
     }
 
-    fn draw(&mut self, renderer: &mut Renderer, scene: &Scene, study: Study, side: usize, request: Request) -> Result<()> {
+    fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        study: Study,
+        side: usize,
+        request: Request,
+    ) -> Result<()> {
         let (look, mut request) = (study.sides()[side], request);
         renderer.update(scene)?;
         match look {
@@ -149,7 +157,8 @@ impl Canvas {
 
         let rec = &mut renderer.rec;
         if self.pictures.get(side).is_none_or(|picture| picture.spec() != display.spec()) {
-            self.pictures.splice(side..self.pictures.len().min(side + 1), [Image::new(rec.gpu(), "picture", display.spec())?]);
+            self.pictures
+                .splice(side..self.pictures.len().min(side + 1), [Image::new(rec.gpu(), "picture", display.spec())?]);
         }
         rec.copy_image(&display, &mut self.pictures[side])?;
         if study.wireframe && rec.gpu().draws_edges() {

@@ -96,5 +96,7 @@ pub const GROUPS: [(&str, &[Binding]); 4] = {
 
 pub fn for_key(key: Key, held: Modifiers) -> Option<Command> {
     let mut shortcuts = GROUPS.iter().flat_map(|(_, bindings)| *bindings).flat_map(|binding| binding.shortcuts);
-    shortcuts.find(|(modifiers, bound, _)| *bound == key && held.matches_exact(*modifiers)).map(|(.., command)| *command)
+    shortcuts
+        .find(|(modifiers, bound, _)| *bound == key && held.matches_exact(*modifiers))
+        .map(|(.., command)| *command)
 }

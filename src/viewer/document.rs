@@ -171,10 +171,8 @@ impl Document {
         }
         if !same_environment(before, after) && self.inputs.loader.inputs == earlier.inputs.loader.inputs {
             let image = self.scene.environment.take().and_then(|environment| environment.image);
-            self.scene.environment = after.environment.clone().map(|edited| Environment {
-                image: edited.image.and(image),
-                ..edited
-            });
+            self.scene.environment =
+                after.environment.clone().map(|edited| Environment { image: edited.image.and(image), ..edited });
         }
         self.edit(|scene| scene.settings = merge_settings(scene.settings, before.settings, after.settings));
     }

@@ -36,8 +36,9 @@ pub fn containing(file: &Path) -> PathBuf {
 pub fn list(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
     let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
     let entries = paths.filter(|path| !name_of(path).starts_with('.')).map(|path| (path.clone(), path.is_dir()));
-    let mut entries =
-        Vec::from_iter(entries.filter(|(path, is_folder)| *is_folder || is_model_or_scene(path) || is_environment(path)));
+    let mut entries = Vec::from_iter(
+        entries.filter(|(path, is_folder)| *is_folder || is_model_or_scene(path) || is_environment(path)),
+    );
     entries.sort_by_cached_key(|(path, is_folder)| (!is_folder, name_of(path).to_lowercase(), path.clone()));
     Ok(entries)
 }

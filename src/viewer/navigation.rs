@@ -17,7 +17,8 @@ pub struct Navigation {
 
 impl Default for Navigation {
     fn default() -> Self {
-        let camera = Camera { position: DVec3::Z, target: DVec3::ZERO, up: DVec3::Y, projection: Projection::default() };
+        let camera =
+            Camera { position: DVec3::Z, target: DVec3::ZERO, up: DVec3::Y, projection: Projection::default() };
         Self { camera, vertical: DVec3::Y, fov: USUAL_FOV }
     }
 }
@@ -73,7 +74,12 @@ impl Navigation {
         let turn = DQuat::from_axis_angle(self.vertical, -radians.x) * DQuat::from_axis_angle(axes.x_axis, -rise);
         let turned = |point: DVec3| pivot + turn * (point - pivot);
         let up = self.up_for(turn * axes.z_axis, turn * axes.y_axis);
-        self.go(Camera { position: turned(self.camera.position), target: turned(self.camera.target), up, ..self.camera });
+        self.go(Camera {
+            position: turned(self.camera.position),
+            target: turned(self.camera.target),
+            up,
+            ..self.camera
+        });
     }
 
     /// Slides the camera so that `grabbed` moves this far across the picture.
@@ -92,7 +98,12 @@ impl Navigation {
             }
             Projection::Orthographic { height } => {
                 let (step, projection) = (step.reject_from(back), Projection::Orthographic { height: height / factor });
-                self.go(Camera { position: camera.position + step, target: camera.target + step, projection, ..camera });
+                self.go(Camera {
+                    position: camera.position + step,
+                    target: camera.target + step,
+                    projection,
+                    ..camera
+                });
             }
         }
     }

@@ -70,7 +70,8 @@ impl Overlay {
         let kept = self.target.take().filter(|target| target.size() == size);
         let mut target = kept.map_or_else(|| Image::new(rec.gpu(), "window", ImageSpec::target(FORMAT, size)), Ok)?;
         let (vertices, indices, draws) = gather(shapes);
-        let (vertices, indices) = (rec.upload("overlay_vertices", &vertices)?, rec.upload("overlay_indices", &indices)?);
+        let (vertices, indices) =
+            (rec.upload("overlay_vertices", &vertices)?, rec.upload("overlay_indices", &indices)?);
         let position = &vertices.per_vertex(Format::R32G32_SFLOAT, offset_of!(Vertex, pos));
         let uv = &vertices.per_vertex(Format::R32G32_SFLOAT, offset_of!(Vertex, uv));
         let color = &vertices.per_vertex(FORMAT, offset_of!(Vertex, color));
@@ -83,8 +84,10 @@ impl Overlay {
                 id => (self.textures.get(&id).map(|(_, image)| (image, false)), false),
             };
             let Some((image, is_stretched)) = found else { continue };
-            let targets = Targets { colors: vec![(&mut target, std::mem::replace(&mut load, Load::Keep))], depth: None };
-            let mut pass = rec.render("overlay", targets, &indices, None, shaders::Overlay { image, position, uv, color })?;
+            let targets =
+                Targets { colors: vec![(&mut target, std::mem::replace(&mut load, Load::Keep))], depth: None };
+            let mut pass =
+                rec.render("overlay", targets, &indices, None, shaders::Overlay { image, position, uv, color })?;
             let blend = [if is_picture { Blend::Replace } else { Blend::Over }; 4];
             let variant = shaders::OverlayVariant { is_picture, is_stretched };
             pass.pipeline(variant, Raster { blend, ..Raster::default() }, Faces::default())?;

@@ -66,7 +66,8 @@ impl Session {
     /// Takes in what has finished in the background, and returns whether the window has something new to show.
     pub fn poll(&mut self, renderer: &mut Renderer) -> Result<bool> {
         // A scene is framed for the picture's shape, so it waits for the first layout.
-        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished() && self.picture_size != UVec2::ZERO) {
+        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished() && self.picture_size != UVec2::ZERO)
+        {
             let arrival = loading.arrival;
             match loading.finish().and_then(|document| self.adopt(document, arrival, renderer)) {
                 Err(error) if self.document.is_none() => return Err(error),

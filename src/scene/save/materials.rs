@@ -11,8 +11,7 @@ use super::{
 use crate::scene::{KeyKind, KeyValue, Material, MaterialKey, presets};
 
 /// In a scene file, writing the first key changes the second unless that is written too.
-const IMPLIED: [(&str, &str); 3] =
-    [("ior", "specular_color"), ("specular_color", "edge_tint"), ("coat_color", "coat")];
+const IMPLIED: [(&str, &str); 3] = [("ior", "specular_color"), ("specular_color", "edge_tint"), ("coat_color", "coat")];
 
 pub fn write(document: &mut DocumentMut, before: &[Material], after: &[Material]) {
     let mut namesakes = BTreeMap::<&str, Vec<_>>::new();

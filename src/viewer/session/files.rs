@@ -55,7 +55,8 @@ impl Session {
 
     pub(super) fn toggle_up_axis(&mut self, Inputs { mut loader, .. }: Inputs) {
         // The files' own `up` is not kept, but the first model's placement tells it: which axis ended up vertical.
-        let placement = self.scene().and_then(|scene| scene.instances.first()).map(|first| first.world_from_model.matrix3);
+        let placement =
+            self.scene().and_then(|scene| scene.instances.first()).map(|first| first.world_from_model.matrix3);
         let stands_on_z = placement.is_some_and(|axes| axes.z_axis.normalize().y.abs() > 0.7);
         let up = if loader.up.map_or(stands_on_z, |up| up == Up::Z) { Up::Y } else { Up::Z };
         loader.up = Some(up);

@@ -27,7 +27,8 @@ impl Browser {
     pub fn new(question: Question, session: &Session) -> Self {
         let document = session.document.as_ref();
         let suggestion = document.filter(|_| question == Question::WhereToSave).map(|it| format!("{}.toml", it.stem()));
-        let mut browser = Self { question, folder: PathBuf::new(), entries: Ok(Vec::new()), typed: suggestion.unwrap_or_default() };
+        let mut browser =
+            Self { question, folder: PathBuf::new(), entries: Ok(Vec::new()), typed: suggestion.unwrap_or_default() };
         browser.enter(&folder::containing(document.map_or(builtin::DEFAULT.as_ref(), |it| it.inputs.main())));
         browser
     }
@@ -59,7 +60,11 @@ impl Browser {
         if !self.is_saving() {
             ui.horizontal_wrapped(|ui| {
                 ui.weak("Built in:");
-                chosen = builtin::names().filter(|name| ui.button(*name).clicked()).last().map(PathBuf::from).or(chosen.take());
+                chosen = builtin::names()
+                    .filter(|name| ui.button(*name).clicked())
+                    .last()
+                    .map(PathBuf::from)
+                    .or(chosen.take());
             });
         }
         self.name_field(ui);
@@ -95,7 +100,11 @@ impl Browser {
             ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
                 for (path, is_folder) in &entries[visible] {
                     let name = folder::name_of(path);
-                    let text = if *is_folder { RichText::new(format!("{name}/")).color(theme::ACCENT) } else { (&name).into() };
+                    let text = if *is_folder {
+                        RichText::new(format!("{name}/")).color(theme::ACCENT)
+                    } else {
+                        (&name).into()
+                    };
                     if ui.add(egui::Button::selectable(name == self.typed, text).truncate()).clicked() {
                         if is_saving && !is_folder { self.typed = name } else { chosen = Some(path.clone()) }
                     }

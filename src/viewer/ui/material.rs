@@ -28,7 +28,9 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
         return;
     }
     *selected = (*selected).min(materials.len() - 1);
-    row(ui, "material", |ui| widgets::long_menu(ui, selected, materials.len(), |index| printable(&materials[index].name)));
+    row(ui, "material", |ui| {
+        widgets::long_menu(ui, selected, materials.len(), |index| printable(&materials[index].name))
+    });
 
     let before = materials[*selected].clone();
     let (mut after, mut reverts) = (before.clone(), false);
@@ -63,7 +65,8 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
 
 fn choose_preset(ui: &mut Ui, material: &mut Material) {
     let name = material.name.clone();
-    let all = presets::names().filter_map(|preset| Some((preset, Material { name: name.clone(), ..presets::preset(preset)? })));
+    let all = presets::names()
+        .filter_map(|preset| Some((preset, Material { name: name.clone(), ..presets::preset(preset)? })));
     let all = Vec::from_iter(all);
     let current = all.iter().find(|(_, preset)| preset == material).map_or("choose…", |(name, _)| name);
     widgets::menu(ui, current, |ui| {
@@ -86,7 +89,9 @@ fn edit_key(ui: &mut Ui, key: &MaterialKey, material: &mut Material, scene_size:
     }
     match (&mut value, key.kind) {
         (KeyValue::Unset, _) => {}
-        (KeyValue::Number(angle), KeyKind::Angle) => widgets::slider(ui, angle, Scale::even(-180.0..=180.0).within(range)),
+        (KeyValue::Number(angle), KeyKind::Angle) => {
+            widgets::slider(ui, angle, Scale::even(-180.0..=180.0).within(range))
+        }
         (KeyValue::Number(length), _) if *range.end() == f32::MAX => {
             widgets::slider(ui, length, Scale::amount(scene_size).within(range));
         }

@@ -87,7 +87,7 @@ fn help(ui: &mut Ui) {
                     });
                 }
             });
-            ui.add_space(12.0);
+            ui.add_space(20.0);
         }
     });
 }

@@ -48,7 +48,8 @@ fn view(ui: &mut Ui, session: &mut Session, device: &Device) {
             session.navigation.set_fov(edited.into());
         }
     }
-    let wireframe = ui.add_enabled_ui(device.gpu.draws_edges(), |ui| flag(ui, "wireframe", &mut session.study.wireframe));
+    let wireframe =
+        ui.add_enabled_ui(device.gpu.draws_edges(), |ui| flag(ui, "wireframe", &mut session.study.wireframe));
     wireframe.response.on_disabled_hover_text("This device lacks fillModeNonSolid");
 }
 

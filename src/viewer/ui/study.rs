@@ -25,7 +25,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
     };
     let shown = session.study.look;
     list("channel", matches!(shown, Look::Channel(_)), &mut Channel::VARIANTS.iter().map(|&it| Look::Channel(it)));
-    list("other shading", matches!(shown, Look::Shading(_)), &mut Shading::VARIANTS.iter().map(|&it| Look::Shading(it)));
+    list(
+        "other shading",
+        matches!(shown, Look::Shading(_)),
+        &mut Shading::VARIANTS.iter().map(|&it| Look::Shading(it)),
+    );
     if look != shown {
         session.show(look);
     }

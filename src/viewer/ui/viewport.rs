@@ -8,7 +8,9 @@ use crate::viewer::{
     pick::{self, Hit},
     session::Session,
 };
-use egui::{Color32, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui, emath::GuiRounding, pos2};
+use egui::{
+    Color32, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui, emath::GuiRounding, pos2,
+};
 use glam::{DVec2, DVec3, UVec2};
 use std::time::Instant;
 
@@ -91,10 +93,12 @@ impl Viewport {
     fn drag(&mut self, ui: &Ui, response: &Response, area: Area, session: &mut Session) {
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
         if response.drag_started() {
-            let grabbed = |origin| hit(session, area.place(origin)).map_or(session.navigation.camera.target, |hit| hit.point);
+            let grabbed =
+                |origin| hit(session, area.place(origin)).map_or(session.navigation.camera.target, |hit| hit.point);
             self.grab = origin.map(|origin| (grabbed(origin), origin));
         }
-        let Some(((point, from), to)) = self.grab.zip(response.interact_pointer_pos()).filter(|_| response.dragged()) else {
+        let Some(((point, from), to)) = self.grab.zip(response.interact_pointer_pos()).filter(|_| response.dragged())
+        else {
             self.grab = None;
             return;
         };
@@ -115,13 +119,17 @@ impl Viewport {
 
     fn zoom(&mut self, ui: &Ui, response: &Response, area: Area, session: &mut Session) {
         let factor = |event: &Event| match *event {
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => ZOOM_PER_NOTCH.powf((delta.y / POINTS_PER_NOTCH).into()),
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                ZOOM_PER_NOTCH.powf((delta.y / POINTS_PER_NOTCH).into())
+            }
             Event::MouseWheel { delta, .. } => ZOOM_PER_NOTCH.powf(delta.y.into()),
             Event::Zoom(factor) => factor.into(),
             _ => 1.0,
         };
         let factor: f64 = ui.input(|input| input.events.iter().map(factor).product());
-        let Some(place) = response.hover_pos().filter(|_| factor != 1.0).map(|position| area.place(position)) else { return };
+        let Some(place) = response.hover_pos().filter(|_| factor != 1.0).map(|position| area.place(position)) else {
+            return;
+        };
         let view = session.navigation;
         let is_under_cursor = |&point: &DVec3| view.place_of(point).is_some_and(|at| at.distance(place) < 1e-6);
         let anchor = (self.anchor.filter(is_under_cursor))
@@ -136,7 +144,8 @@ impl Viewport {
             self.flying.retain(|(key, _)| input.key_down(*key) && input.focused);
             for event in &input.events {
                 if let Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event {
-                    self.flying.extend(FLYING_KEYS.iter().filter(|(own, _)| own == key && !modifiers.command && !is_typing));
+                    self.flying
+                        .extend(FLYING_KEYS.iter().filter(|(own, _)| own == key && !modifiers.command && !is_typing));
                 }
             }
             input.modifiers.shift

@@ -2,12 +2,14 @@
 
 use super::theme;
 use crate::scene::{linear_from_srgb, srgb_from_linear};
-use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Slider, SliderClamping, Stroke, Ui, emath::Numeric, vec2};
+use egui::{
+    Align, Button, ComboBox, DragValue, Layout, RichText, Slider, SliderClamping, Stroke, Ui, emath::Numeric, vec2,
+};
 use glam::Vec3;
 use std::ops::RangeInclusive;
 use strum::VariantArray;
 
-const LABEL_WIDTH: f32 = 122.0;
+const LABEL_WIDTH: f32 = 128.0;
 const VALUE_WIDTH: f32 = 52.0;
 const ROW_HEIGHT: f32 = 20.0;
 
@@ -68,7 +70,8 @@ impl Scale {
 
 pub fn slider(ui: &mut Ui, value: &mut f32, Scale { valid, usual, is_logarithmic }: Scale) {
     let (mut edited, most) = (*value, f64::from(*usual.end()));
-    let speed = if is_logarithmic { f64::from(edited).max(most * 1e-4) } else { most - f64::from(*usual.start()) } / 200.0;
+    let speed =
+        if is_logarithmic { f64::from(edited).max(most * 1e-4) } else { most - f64::from(*usual.start()) } / 200.0;
     ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x).max(20.0);
     let slider = Slider::new(&mut edited, usual).logarithmic(is_logarithmic).smallest_positive(most * 1e-4);
     if ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).changed() {

@@ -25,7 +25,8 @@ pub fn sides(ui: &Ui, Area(area): Area, session: &mut Session) {
     }
     let x = area.left() + session.split_at * area.width();
     let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, area.y_range());
-    let response = ui.interact(grip, ui.id().with("divider"), Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    let response =
+        ui.interact(grip, ui.id().with("divider"), Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
     if let Some(position) = response.interact_pointer_pos() {
         session.split_at = ((position.x - area.left()) / area.width()).clamp(0.02, 0.98);
     }
@@ -50,7 +51,8 @@ fn tag(ui: &Ui, position: Pos2, align: Align2, text: &str) {
 pub fn lights(ui: &Ui, area: Area, session: &mut Session, selected: &mut usize) {
     let (Some(document), view) = (&mut session.document, &session.navigation) else { return };
     let lights = &document.scene().lights;
-    let marked = if lights.len() <= MOST_MARKERS { 0..lights.len() } else { *selected..lights.len().min(*selected + 1) };
+    let marked =
+        if lights.len() <= MOST_MARKERS { 0..lights.len() } else { *selected..lights.len().min(*selected + 1) };
     let mut moved = None;
     for (index, light) in marked.map(|index| (index, &lights[index])) {
         let is_placed = matches!(light.kind, LightKind::Point | LightKind::Spot);
