@@ -6,9 +6,11 @@ mod compile;
 mod interface;
 #[path = "src/build/layout.rs"]
 mod layout;
+#[path = "src/build/programs.rs"]
+mod programs;
 
-use anyhow::{Context, Result};
-use std::{collections::BTreeMap, env, fs, path::PathBuf, process::ExitCode};
+use anyhow::Result;
+use std::{env, fs, path::PathBuf, process::ExitCode};
 
 // A static shaderc found through pkg-config doesn't bring the C++ runtime that it needs.
 #[cfg(target_os = "linux")]
@@ -30,35 +32,10 @@ fn main() -> ExitCode {
 
 fn generate() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut programs: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-    let mut generated = interface::Generator::default();
-
-    let mut files = [fs::read_dir("shaders")?, fs::read_dir("shaders/lib")?]
-        .into_iter()
-        .flatten()
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    files.sort();
-    for path in files.into_iter().filter(|path| path.is_file()) {
-        generated.add_constants(&fs::read_to_string(&path)?);
-        if compile::stage(&path).is_some() {
-            let name = path.file_stem().context("a shader has no name")?.to_string_lossy().into_owned();
-            programs.entry(name).or_default().push(path);
-        }
+    let built = programs::build("shaders".as_ref())?;
+    for (file_name, spirv) in built.stages {
+        let bytes = Vec::from_iter(spirv.iter().flat_map(|word| word.to_le_bytes()));
+        fs::write(out.join(format!("{file_name}.spv")), bytes)?;
     }
-
-    for (name, paths) in programs {
-        let mut stages = Vec::new();
-        for path in paths {
-            let file_name = path.file_name().context("a shader has no name")?.to_string_lossy().into_owned();
-            let spirv = compile::compile(&path)?;
-            fs::write(
-                out.join(format!("{file_name}.spv")),
-                Vec::from_iter(spirv.iter().flat_map(|w| w.to_le_bytes())),
-            )?;
-            stages.push((file_name, spirv));
-        }
-        generated.add_program(&name, &stages).with_context(|| format!("shaders/{name}"))?;
-    }
-    Ok(fs::write(out.join("shaders.rs"), generated.finish())?)
+    Ok(fs::write(out.join("shaders.rs"), built.interface)?)
 }

@@ -12,6 +12,8 @@
 //! To see how a frame is made, start reading at `src/frame.rs`.
 
 pub mod bench;
+#[cfg(feature = "live-shaders")]
+mod build;
 mod frame;
 mod gpu;
 mod gpu_scene;

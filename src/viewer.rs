@@ -8,6 +8,8 @@ mod canvas;
 mod commands;
 mod document;
 mod folder;
+#[cfg(feature = "live-shaders")]
+mod live_shaders;
 mod loading;
 mod messages;
 mod navigation;

@@ -3,7 +3,7 @@
 //! For `tone_map.comp` it writes `ToneMap`, with a field for each binding of set 0 and each vertex input,
 //! `ToneMapVariant` for the specialisation constants, and `ToneMapPush` for the push constants.
 
-use crate::layout::Structs;
+use super::layout::Structs;
 use anyhow::{Context, Result, bail, ensure};
 use heck::ToUpperCamelCase;
 use spirq::{

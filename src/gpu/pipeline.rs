@@ -65,6 +65,8 @@ pub(super) struct Pipelines {
     layouts: Mutex<HashMap<&'static str, Layout>>,
     compiled: Mutex<HashMap<Key, vk::Pipeline>>,
     time: Mutex<Duration>,
+    /// SPIR-V that takes the place of what was built in, by the name of its GLSL file.
+    replaced: Mutex<HashMap<String, Vec<u32>>>,
 }
 
 impl Pipelines {
@@ -77,6 +79,26 @@ impl Pipelines {
                 device.destroy_descriptor_set_layout(layout.textures, None);
             }
         }
+    }
+}
+
+#[cfg(feature = "live-shaders")]
+impl super::Recorder {
+    /// Takes new SPIR-V for GLSL files whose interfaces are unchanged. Their pipelines are made again when next used.
+    pub fn replace_shaders(&mut self, stages: Vec<(String, Vec<u32>)>) -> Result<()> {
+        self.finish()?;
+        let pipelines = &self.gpu.pipelines;
+        for (file, spirv) in stages {
+            if lock(&pipelines.replaced).insert(file.clone(), spirv.clone()) == Some(spirv) {
+                continue;
+            }
+            let program = file.rsplit_once('.').map(|(stem, _)| stem);
+            for (_, pipeline) in lock(&pipelines.compiled).extract_if(|(name, ..), _| Some(*name) == program) {
+                // SAFETY: the device is idle, and nothing has been recorded since.
+                unsafe { self.gpu.raw.destroy_pipeline(pipeline, None) };
+            }
+        }
+        Ok(())
     }
 }
 
@@ -170,7 +192,8 @@ impl Gpu {
             if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
                 continue;
             }
-            let code = ash::util::read_spv(&mut Cursor::new(stage.spirv))?;
+            let replaced = lock(&self.pipelines.replaced).get(stage.file).cloned();
+            let code = replaced.map_or_else(|| ash::util::read_spv(&mut Cursor::new(stage.spirv)), Ok)?;
             let module =
                 unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
             let module = module.explain(&format!("load {}", stage.file))?;

@@ -40,6 +40,8 @@ pub struct App {
     /// `None` while nothing calls for a frame.
     next_frame: Option<Instant>,
     frames_left: Option<u64>,
+    #[cfg(feature = "live-shaders")]
+    live_shaders: super::live_shaders::LiveShaders,
 }
 
 impl App {
@@ -73,6 +75,8 @@ impl App {
             is_occluded: false,
             next_frame: Some(Instant::now()),
             frames_left: viewer.frames,
+            #[cfg(feature = "live-shaders")]
+            live_shaders: super::live_shaders::LiveShaders::new(),
         })
     }
 
@@ -110,6 +114,10 @@ impl App {
     pub fn idle(&mut self) -> Result<Instant> {
         let now = Instant::now();
         if self.session.poll(&mut self.renderer)? {
+            self.next_frame = Some(now);
+        }
+        #[cfg(feature = "live-shaders")]
+        if self.live_shaders.poll(&mut self.renderer, &mut self.session)? {
             self.next_frame = Some(now);
         }
         let next_frame = self.next_frame.filter(|_| self.visible_size().is_some());

@@ -83,6 +83,9 @@ impl Desktop {
         let mut viewer = self.command(BURNISH);
         viewer.args(arguments.split_whitespace()).args(["--validate", "--size", &size]);
         viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        if self.path("shaders").exists() {
+            viewer.env("BURNISH_SHADERS", "shaders");
+        }
         viewer.stderr(fs::File::create(self.root.path().join("stderr")).unwrap());
         self.viewer = Some(Process(viewer.spawn().unwrap()));
         let find = |desktop: &Self| desktop.try_xdotool("search --onlyvisible --name .-.burnish");

@@ -1,11 +1,6 @@
 //! Opening files, good and bad, and following them on disk.
 
-use crate::{MODEL, SCENE, desktop::Desktop, make_right_tile_metal, save, viewing_tiles};
-
-/// The red edge of an error's card.
-fn shows_an_error(desktop: &Desktop) -> bool {
-    desktop.screen().pixels().filter(|pixel| pixel.0 == [240, 96, 88]).count() > 200
-}
+use crate::{MODEL, SCENE, make_right_tile_metal, save, shows_an_error, viewing_tiles};
 
 #[test]
 fn a_changed_file_reloads_and_the_camera_and_the_edits_stay() {

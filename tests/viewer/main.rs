@@ -4,6 +4,8 @@
 mod desktop;
 mod editing;
 mod files;
+#[cfg(feature = "live-shaders")]
+mod live_shaders;
 mod looking;
 mod window;
 
@@ -60,6 +62,11 @@ fn viewing_tiles() -> Desktop {
 fn make_right_tile_metal(desktop: &Desktop) {
     desktop.click(RIGHT_TILE);
     desktop.drag(1, in_panel(180, 204), in_panel(310, 204));
+}
+
+/// The red edge of an error's card.
+fn shows_an_error(desktop: &Desktop) -> bool {
+    desktop.screen().pixels().filter(|pixel| pixel.0 == [240, 96, 88]).count() > 200
 }
 
 /// The saved camera's `position` or `target`.

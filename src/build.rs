@@ -1,0 +1,6 @@
+//! The build script's shader compiler, in the program too, for reloading shaders.
+
+mod compile;
+mod interface;
+mod layout;
+pub mod programs;
