@@ -89,7 +89,7 @@ fn field<T: Numeric>(ui: &mut Ui, value: &mut T, valid: RangeInclusive<T>, speed
     let mut edited = *value;
     let field = DragValue::new(&mut edited).range(valid).clamp_existing_to_range(false).speed(speed);
     let field = field.update_while_editing(false).custom_formatter(|number, _| brief(number));
-    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().button_padding.x = 1.0;
     if ui.add_sized([width, ROW_HEIGHT], field).changed() && edited.to_f64().is_finite() {
         *value = edited;
     }
@@ -105,7 +105,7 @@ pub fn triple<T: Numeric>(ui: &mut Ui, values: &mut [T; 3], valid: RangeInclusiv
 pub fn color(ui: &mut Ui, value: &mut Vec3, most: f32) {
     let brightness = value.max_element().max(1.0);
     let mut codes = (*value / brightness).to_array().map(|part| (srgb_from_linear(part) * 255.0).round() as u8);
-    ui.spacing_mut().interact_size.x = 28.0;
+    ui.spacing_mut().interact_size.x = 20.0;
     if ui.color_edit_button_srgb(&mut codes).changed() {
         *value = Vec3::from(codes.map(|code| linear_from_srgb(f32::from(code) / 255.0).min(1.0))) * brightness;
     }
