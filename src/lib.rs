@@ -24,7 +24,7 @@ pub mod scene;
 mod shaders;
 mod viewer;
 
-pub use frame::Channel;
+pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture, write_atomically};
 pub use renderer::{Renderer, Shot};

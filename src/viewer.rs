@@ -16,6 +16,7 @@ mod navigation;
 mod overlay;
 mod pace;
 mod pick;
+mod probe;
 mod session;
 mod ui;
 mod watch;

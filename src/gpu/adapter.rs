@@ -113,11 +113,12 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         ((0..families.len()).any(draws), "a queue for graphics and compute".into()),
         (queue_family.is_some(), "a way to show pictures on this display".into()),
         (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::VOTE), "subgroup votes".into()),
+        (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots".into()),
+        (subgroup.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT), "subgroups in fragment shaders".into()),
         (features.independent_blend == vk::TRUE, "independentBlend".into()),
         (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect".into()),
         (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance".into()),
         (features.full_draw_index_uint32 == vk::TRUE, "fullDrawIndexUint32".into()),
-        (features.depth_clamp == vk::TRUE, "depthClamp".into()),
         (features.shader_storage_image_write_without_format == vk::TRUE, "shaderStorageImageWriteWithoutFormat".into()),
     ];
     let text = |text: Result<&CStr, _>| text.map(|text| text.to_string_lossy().into_owned()).unwrap_or_default();

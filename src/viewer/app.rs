@@ -196,6 +196,11 @@ impl App {
             study: session.study,
             revision: document.revision(),
         };
+        if let Some(probe) = session.probe.as_mut().filter(|_| self.canvas.has_settled_on(subject))
+            && probe.refresh(renderer, document.scene(), subject)?
+        {
+            self.window.request_redraw();
+        }
         let drew_scene = self.canvas.step(renderer, document.scene(), subject)?;
         session.messages.warn(renderer.take_warnings());
         if !drew_scene && self.canvas.next_step().is_none() && std::mem::take(&mut session.wants_screenshot) {

@@ -3,7 +3,7 @@
 use super::pace::Pace;
 use crate::{
     Channel, Picture, Renderer,
-    frame::{Output, Request, Sample, View, wireframe},
+    frame::{Output, Request, Sample, wireframe},
     gpu::{Gpu, Image, Recorder},
     renderer::DEFAULT_SAMPLES,
     scene::{Camera, Scene, Shading},
@@ -77,6 +77,11 @@ impl Canvas {
         (!is_finished).then(|| SETTLING.saturating_sub(self.drafted_at.elapsed()))
     }
 
+    /// Whether this has been the subject for long enough to be worth slower work.
+    pub fn has_settled_on(&self, subject: Subject) -> bool {
+        self.subject == Some(subject) && self.samples_drawn > 0
+    }
+
     /// Records the next draft or sample, and returns false if none is due.
     pub fn step(&mut self, renderer: &mut Renderer, scene: &Scene, subject: Subject) -> Result<bool> {
         let before = self.subject.replace(subject);
@@ -84,27 +89,29 @@ impl Canvas {
             return Ok(false);
         }
         let Subject { camera, size, study, .. } = subject;
-        let still =
-            Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Display };
-        let sides = study.sides();
+        let (sides, count) = (study.sides(), if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 });
+        let still = |index| {
+            let sample = Sample { index, count };
+            Request { camera, size, sample, temporal: false, channel: None, output: Output::Display }
+        };
         renderer.rec.timing = true;
         if before == Some(subject) {
-            let count = self.samples_per_side;
-            let (side, index) = ((self.samples_drawn / count) as usize, self.samples_drawn % count);
+            let (side, index) = (self.samples_drawn / count, self.samples_drawn % count);
             self.pace.begin(renderer.rec.frame(), size, false);
-            self.draw(renderer, scene, study, side, Request { sample: Sample { index, count }, ..still })?;
+            self.draw(renderer, scene, study, side as usize, still(index))?;
             self.samples_drawn += 1;
             return Ok(true);
         }
 
-        // The renderer keeps one history, which is of use only while nothing but the camera changes.
-        let only_moved = before.is_some_and(|before| Subject { camera, ..before } == subject);
-        let draft = Request { size: self.pace.draft_size(size), temporal: only_moved && sides.len() == 1, ..still };
+        // The renderer keeps one history, which is of use only while nothing but the camera changes. Any other draft
+        // is a still picture's first sample, so that it needs no pipelines of its own.
+        let temporal = sides.len() == 1 && before.is_some_and(|before| Subject { camera, ..before } == subject);
+        let first = Request { size: self.pace.draft_size(size), ..still(0) };
+        let draft = if temporal { Request { sample: Sample::ONLY, temporal, ..first } } else { first };
         self.pace.begin(renderer.rec.frame(), draft.size, true);
         self.pictures.truncate(sides.len());
         (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
-        self.samples_drawn = 0;
-        self.samples_per_side = if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 };
+        (self.samples_drawn, self.samples_per_side) = (0, count);
         Ok(true)
     }
 
@@ -153,7 +160,7 @@ impl Canvas {
             Look::Channel(channel) => request.channel = Some(channel),
             Look::Shading(shading) => renderer.scene.settings.shading = shading,
         }
-        let (display, _) = renderer.draw(request)?;
+        let (display, view) = renderer.draw(request)?;
 
         let rec = &mut renderer.rec;
         if self.pictures.get(side).is_none_or(|picture| picture.spec() != display.spec()) {
@@ -162,8 +169,7 @@ impl Canvas {
         }
         rec.copy_image(&display, &mut self.pictures[side])?;
         if study.wireframe && rec.gpu().draws_edges() {
-            let steady = View::new(rec, &renderer.scene, Request { sample: Sample::ONLY, temporal: false, ..request })?;
-            wireframe::draw(rec, &renderer.scene, &steady, &mut self.pictures[side])?;
+            wireframe::draw(rec, &renderer.scene, &view, &mut self.pictures[side])?;
         }
         Ok(())
     }

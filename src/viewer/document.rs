@@ -5,6 +5,7 @@ use super::{
     watch::{Stamp, Watch, stamp},
 };
 use crate::{
+    gpu_scene::studio,
     scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, Settings, builtin},
     write_atomically,
 };
@@ -138,15 +139,17 @@ impl Document {
         self.edit(|scene| scene.add_tangents(true));
     }
 
-    pub fn add_light(&mut self, light: Light) {
-        self.light_origins.push(None);
+    /// Returns its index. The studio goes out when a scene has a light, so its own lights join the scene first.
+    pub fn add_light(&mut self, light: Light) -> usize {
         self.edit(|scene| {
-            // The first light would otherwise put the studio out.
             if scene.lights.is_empty() {
-                scene.environment.get_or_insert_with(Environment::default);
+                let environment = scene.environment.get_or_insert_with(Environment::default);
+                scene.lights.extend(environment.image.is_none().then(|| studio::key_light(environment)));
             }
             scene.lights.push(light);
         });
+        self.light_origins.resize(self.scene.lights.len(), None);
+        self.scene.lights.len() - 1
     }
 
     pub fn remove_light(&mut self, index: usize) {

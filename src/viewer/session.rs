@@ -10,6 +10,7 @@ use super::{
     loading::{Arrival, Clustering, Loading},
     messages::Messages,
     navigation::Navigation,
+    probe::PixelProbe,
 };
 use crate::{
     Channel, Renderer,
@@ -27,6 +28,7 @@ pub struct Session {
     pub document: Option<Document>,
     pub navigation: Navigation,
     pub study: Study,
+    pub probe: Option<PixelProbe>,
     /// Where a split view's second side starts, as a share of the width.
     pub split_at: f32,
     /// In pixels, or zero until the window has been laid out.

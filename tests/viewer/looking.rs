@@ -1,6 +1,10 @@
 //! Moving the camera, and the views for study.
 
-use crate::{RIGHT_TILE, desktop::shows, save, saved_camera, viewing_tiles};
+use crate::{
+    RIGHT_TILE,
+    desktop::{Desktop, shows},
+    in_panel, save, saved_camera, viewing_tiles,
+};
 use glam::DVec3;
 use image::{GenericImage, GenericImageView, RgbImage};
 
@@ -59,6 +63,23 @@ fn a_screenshot_holds_the_split_view_and_replaces_no_file() {
     assert_eq!(desktop.read("tiles-1.png"), "someone else's");
     let is_on_screen = |screen: RgbImage| [(90, 180), RIGHT_TILE].iter().all(|&at| screen[at] == screenshot[at]);
     desktop.wait_for("both sides", |desktop| is_on_screen(desktop.screen()));
+    desktop.quit_with("ctrl+q");
+}
+
+#[test]
+fn the_probe_shows_a_light_s_share_where_it_shines() {
+    let mut desktop = viewing_tiles();
+    // The only light's bar is the one thing in the page's upper part that is tinted across its whole width.
+    let has_full_bar = |desktop: &Desktop| {
+        let screen = desktop.screen();
+        let is_tinted = |at| screen[at][0] > screen[at][2].saturating_add(20);
+        (200..300).any(|y| (20..290).step_by(3).filter(|&x| is_tinted(in_panel(x, y))).count() > 85)
+    };
+    desktop.click(in_panel(270, 76));
+    desktop.click(RIGHT_TILE);
+    desktop.wait_for("the light's bar", has_full_bar);
+    desktop.click((20, 20));
+    desktop.wait_for("the background", |desktop| !has_full_bar(desktop));
     desktop.quit_with("ctrl+q");
 }
 

@@ -18,8 +18,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, selected: &mut usize) {
     ui.horizontal(|ui| {
         for &kind in LightKind::VARIANTS {
             if ui.button(format!("+ {kind}")).clicked() && document.scene().lights.len() < limits::LIGHTS {
-                *selected = document.scene().lights.len();
-                document.add_light(new_light(kind, &session.navigation, &bounds));
+                *selected = document.add_light(new_light(kind, &session.navigation, &bounds));
             }
         }
     });

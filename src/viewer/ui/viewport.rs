@@ -6,6 +6,7 @@ use super::{Selection, Tab, theme};
 use crate::viewer::{
     overlay::picture_id,
     pick::{self, Hit},
+    probe::PixelProbe,
     session::Session,
 };
 use egui::{
@@ -69,13 +70,8 @@ impl Viewport {
         self.drag(ui, &response, area, session);
         self.zoom(ui, &response, area, session);
         self.fly(ui, session);
-        if let Some(position) = response.interact_pointer_pos().filter(|_| response.clicked())
-            && let Some(hit) = hit(session, area.place(position))
-        {
-            selection.material = hit.material;
-            if selection.tab != Tab::Study {
-                selection.tab = Tab::Material;
-            }
+        if let Some(position) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            click(area, position, session, selection);
         }
 
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -85,6 +81,10 @@ impl Viewport {
             ui.painter().with_clip_rect(shown).image(picture_id(side), area.0, whole, Color32::WHITE);
         }
         handles::sides(ui, area, session);
+        session.probe.take_if(|_| selection.tab != Tab::Study || session.hides_panel);
+        if let Some(probe) = &session.probe {
+            handles::crosshair(ui, area.0.lerp_inside(probe.place.to_array()));
+        }
         if selection.tab == Tab::Lights && !session.hides_panel {
             handles::lights(ui, area, session, &mut selection.light);
         }
@@ -159,6 +159,18 @@ impl Viewport {
         let way: DVec3 = self.flying.iter().map(|(_, way)| way).sum();
         session.navigation.fly(way * seconds * FLYING_SPEED * if is_fast { 4.0 } else { 1.0 });
         ui.ctx().request_repaint();
+    }
+}
+
+/// Picks a material and shows its page, unless the click is the probe's.
+fn click(area: Area, position: Pos2, session: &mut Session, selection: &mut Selection) {
+    let hit = hit(session, area.place(position));
+    selection.material = hit.map_or(selection.material, |hit| hit.material);
+    if selection.tab == Tab::Study {
+        let share = (position - area.0.min) / area.0.size();
+        session.probe = Some(PixelProbe::at(glam::Vec2::new(share.x, share.y)));
+    } else if hit.is_some() {
+        selection.tab = Tab::Material;
     }
 }
 

@@ -143,7 +143,7 @@ pub fn long_menu(ui: &mut Ui, chosen: &mut usize, count: usize, name: impl Fn(us
 }
 
 /// About three significant digits.
-fn brief(number: f64) -> String {
+pub fn brief(number: f64) -> String {
     let size = number.abs();
     if size != 0.0 && !(1e-3..1e7).contains(&size) {
         return format!("{number:.1e}");

@@ -1,4 +1,4 @@
-//! What can be dragged in the picture: the divider of a split view, and lights.
+//! What is drawn over the picture: the divider of a split view, the probe's crosshair, and the lights' markers.
 
 use super::Area;
 use crate::{
@@ -45,6 +45,14 @@ fn tag(ui: &Ui, position: Pos2, align: Align2, text: &str) {
     let place = align.anchor_size(position, text.size());
     ui.painter().rect_filled(place.expand2(vec2(8.0, 4.0)), 4.0, Color32::from_black_alpha(170));
     ui.painter().galley(place.min, text, Color32::WHITE);
+}
+
+pub fn crosshair(ui: &Ui, center: Pos2) {
+    for stroke in [Stroke::new(3.5, Color32::BLACK), Stroke::new(1.5, theme::ACCENT)] {
+        for way in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+            ui.painter().line_segment([center + 4.0 * way, center + 12.0 * way], stroke);
+        }
+    }
 }
 
 /// A marker moves its light parallel to the picture.
