@@ -154,7 +154,7 @@ impl Document {
 
     pub fn remove_light(&mut self, index: usize) {
         self.light_origins.remove(index);
-        self.edit(|scene| drop(scene.lights.remove(index)));
+        self.edit(|scene| _ = scene.lights.remove(index));
     }
 
     /// Follows `earlier` in the window. With `keep_edits`, its unsaved edits are made again here.
