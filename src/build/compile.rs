@@ -1,7 +1,7 @@
 //! GLSL to SPIR-V, with shaderc.
 
 use anyhow::{Context, Result, anyhow};
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 use std::{fs, path::Path};
 
 pub fn stage(path: &Path) -> Option<ShaderKind> {
@@ -15,13 +15,14 @@ pub fn stage(path: &Path) -> Option<ShaderKind> {
 
 /// An error's text is the compiler's: `file:line: error: ...`.
 ///
-/// Optimising is left to the driver, which can only do it once the variant is known. That also keeps the names, for
-/// reflection and for debuggers.
-pub fn compile(path: &Path) -> Result<Vec<u32>> {
+/// Optimising strips the names, which reflection needs. Drivers optimise again, but start far sooner from code whose
+/// functions are already inlined.
+pub fn compile(path: &Path, optimize: bool) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     // Vulkan 1.2's SPIR-V means the same to every shaderc version, and needs no further device feature.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_warnings_as_errors();
+    options.set_optimization_level(if optimize { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
     options.set_include_callback(|name, _, from, _| {
         let path = Path::new(from).with_file_name(name);
         let content = fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;

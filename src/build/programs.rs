@@ -27,17 +27,18 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn build(folder: &Path) -> Result<Built> {
     let mut programs: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    let mut generated = Generator::default();
+    let (mut generated, mut optimized) = (Generator::default(), Vec::new());
     for path in files(folder)? {
         generated.add_constants(&fs::read_to_string(&path)?);
         if compile::stage(&path).is_some() {
             let [name, file_name] = [path.file_stem(), path.file_name()]
                 .map(|name| name.unwrap_or_default().to_string_lossy().into_owned());
-            programs.entry(name).or_default().push((file_name, compile::compile(&path)?));
+            programs.entry(name).or_default().push((file_name.clone(), compile::compile(&path, false)?));
+            optimized.push((file_name, compile::compile(&path, true)?));
         }
     }
     for (name, stages) in &programs {
         generated.add_program(name, stages).with_context(|| folder.join(name).display().to_string())?;
     }
-    Ok(Built { stages: programs.into_values().flatten().collect(), interface: generated.finish() })
+    Ok(Built { stages: optimized, interface: generated.finish() })
 }

@@ -151,6 +151,10 @@ impl Gpu {
         Ok(layout)
     }
 
+    pub(super) fn has_pipeline(&self, program: &Program, constants: &[[u32; 2]]) -> bool {
+        lock(&self.pipelines.compiled).contains_key(&(program.name, constants.to_vec(), None))
+    }
+
     pub(super) fn pipeline(
         &self,
         program: &Program,
