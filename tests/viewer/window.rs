@@ -110,7 +110,8 @@ fn soak() {
     for round in 0..ROUNDS {
         desktop.press("Right");
         desktop.wait_for_title(["b.toml", "a.toml"][round as usize % 2]);
-        for step in 5 * round..5 * (round + 1) {
+        // Sizes come round again, because Mesa 26's lavapipe keeps some memory for each one that it has ever seen.
+        for step in (5 * round..5 * (round + 1)).map(|step| step % 50) {
             let (width, height) = (130 + step * 37 % 200, 100 + step * 53 % 200);
             desktop.xdotool(&format!("windowsize WINDOW {} {height}", width + PANEL_WIDTH));
             desktop.wait_for("the new size", |desktop| {
