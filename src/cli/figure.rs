@@ -1,0 +1,30 @@
+//! What plots and labelled sheets share: paper, ink and a font that is part of the binary.
+
+use anyhow::Result;
+use glam::UVec2;
+use image::RgbImage;
+use plotters::{coord::Shift, prelude::*};
+use std::sync::Once;
+
+pub const PAPER: RGBColor = WHITE;
+pub const INK: RGBColor = RGBColor(16, 18, 24);
+
+pub type Area<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
+
+pub fn text(size: u32) -> TextStyle<'static> {
+    // plotters looks this family up for any text that is given no style.
+    const FAMILY: &str = "sans-serif";
+    static REGISTER: Once = Once::new();
+    REGISTER.call_once(|| {
+        let font = plotters::style::register_font(FAMILY, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT);
+        assert!(font.is_ok(), "the built-in font is valid");
+    });
+    (FAMILY, size).into_font().color(&INK)
+}
+
+/// Lets `paint` draw on blank paper.
+pub fn draw(size: UVec2, paint: impl FnOnce(&Area) -> Result<()>) -> Result<RgbImage> {
+    let mut image = RgbImage::from_pixel(size.x, size.y, [PAPER.0, PAPER.1, PAPER.2].into());
+    paint(&BitMapBackend::with_buffer(&mut image, size.into()).into_drawing_area())?;
+    Ok(image)
+}

@@ -1,0 +1,50 @@
+//! The passes of one frame, as the recorder saw them.
+
+use crate::{
+    Renderer,
+    frame::{Output, Request, Sample, View},
+    gpu::{PassLog, Touched},
+    renderer::aspect,
+    scene::Scene,
+};
+use anyhow::Result;
+use glam::UVec2;
+use std::collections::HashSet;
+
+impl Renderer {
+    /// Draws a frame as `bench` does, with nothing kept from the one before, and returns what each pass touched.
+    #[doc(hidden)]
+    pub fn graph(&mut self, scene: &Scene, size: UVec2) -> Result<Vec<PassLog>> {
+        self.update(scene)?;
+        let camera = scene.camera(aspect(size));
+        let request =
+            Request { camera, size, sample: Sample::ONLY, temporal: true, channel: None, output: Output::Display };
+        // The first frame takes the uploads, and the barriers that new images need.
+        for log in [None, Some(Vec::new())] {
+            self.rec.log = log;
+            let view = View::new(&mut self.rec, &self.scene, request)?;
+            self.draw_view(View { reuses: false, ..view })?;
+            self.rec.end_frame()?;
+        }
+        Ok(without_clutter(self.rec.log.take().unwrap_or_default()))
+    }
+}
+
+/// Leaves out the buffers that no pass writes, which hold the scene and the passes' parameters, and the 1x1 images
+/// that only fill a binding, which no pass hands to another.
+fn without_clutter(mut passes: Vec<PassLog>) -> Vec<PassLog> {
+    let names = |list: fn(&PassLog) -> &Vec<Touched>| -> HashSet<String> {
+        passes.iter().flat_map(list).map(|touched| touched.name.clone()).collect()
+    };
+    let (read, written) = (names(|pass| &pass.reads), names(|pass| &pass.writes));
+    let matters = |Touched { name, format, .. }: &Touched| match format.as_str() {
+        "buffer" => written.contains(name),
+        _ if format.starts_with("1x1 ") => name != "stand_in" && written.contains(name) && read.contains(name),
+        _ => true,
+    };
+    for pass in &mut passes {
+        pass.reads.retain(matters);
+        pass.writes.retain(matters);
+    }
+    passes
+}
