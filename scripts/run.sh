@@ -12,7 +12,7 @@ burnish() {
 
 opens_viewer() {
     case ${1:-} in
-        render | bench | info | devices | list | graph | lobe | help | -h | --help | -V | --version) return 1 ;;
+        render | bench | info | devices | list | graph | lobe | completions | help | -h | --help | -V | --version) return 1 ;;
     esac
 }
 

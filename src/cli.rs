@@ -1,9 +1,15 @@
 //! The command line. Each command has a file of its own.
 
 mod bench;
+mod completions;
+mod destination;
 mod devices;
+mod examples;
+mod figure;
+mod graph;
 mod info;
 mod list;
+mod lobe;
 mod options;
 mod output;
 mod render;
@@ -12,17 +18,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use options::SceneOptions;
 
-const EXAMPLES: &str = "\
-Examples:
-  burnish                                    open the showcase in a window
-  burnish model.obj                          open a model
-  burnish render model.obj -o model.png      a picture, with no display
-  burnish render model.obj sky.hdr --material gold --set camera.azimuth=60 -o gold.png
-  burnish bench                              time this GPU on the built-in suite";
-
 /// A deferred, physically based Vulkan renderer: view OBJ scenes, benchmark GPUs, study PBR
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(version, after_help = examples::VIEWER, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -31,11 +29,13 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Render a picture to a file, with no window or display
+    #[command(after_help = examples::RENDER)]
     Render(render::Render),
     /// Time frames, pass by pass
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Bench),
     /// Say what a file holds; needs no GPU
-    #[command(mut_arg("inputs", |inputs| inputs.required(true)))]
+    #[command(after_help = examples::INFO, mut_arg("inputs", |inputs| inputs.required(true)))]
     Info {
         #[command(flatten)]
         scene: SceneOptions,
@@ -44,9 +44,20 @@ enum Command {
         json: bool,
     },
     /// List the Vulkan devices, and why any is unusable
+    #[command(after_help = examples::DEVICES)]
     Devices,
     /// Print the names of presets, channels and so on, one a line
+    #[command(after_help = examples::LIST)]
     List { what: list::What },
+    /// Print the frame as it ran: passes, targets, formats, bytes and barriers
+    #[command(after_help = examples::GRAPH)]
+    Graph(graph::Graph),
+    /// Plot or tabulate materials' BRDFs, from the shaders that light the picture
+    #[command(after_help = examples::LOBE)]
+    Lobe(lobe::Lobe),
+    /// Print a shell's completion script
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Cli {
@@ -58,6 +69,9 @@ impl Cli {
             Some(Command::Info { scene, json }) => info::run(&scene.loader(), json),
             Some(Command::Devices) => devices::run(),
             Some(Command::List { what }) => list::run(what),
+            Some(Command::Graph(graph)) => graph.run(),
+            Some(Command::Lobe(lobe)) => lobe.run(),
+            Some(Command::Completions { shell }) => completions::run(shell),
         }
     }
 }

@@ -33,7 +33,7 @@ pub use ash::vk::Format;
 pub use buffer::{Attribute, Buffer};
 pub use device::{Gpu, GpuOptions};
 pub use image::{Image, ImageSpec, Shape};
-pub use log::{PassLog, PassTime};
+pub use log::{PassLog, PassTime, Touched};
 pub use pipeline::{Blend, Depth, Raster};
 pub use recorder::{IN_FLIGHT, Recorder};
 pub use render_pass::{Faces, Load, RenderPass, Targets};

@@ -22,8 +22,9 @@ impl Renderer {
         // The first frame takes the uploads, and the barriers that new images need.
         for log in [None, Some(Vec::new())] {
             self.rec.log = log;
-            let view = View::new(&mut self.rec, &self.scene, request)?;
-            self.draw_view(View { reuses: false, ..view })?;
+            let mut view = View::new(&mut self.rec, &self.scene, request)?;
+            view.reuses = false;
+            self.draw_view(view)?;
             self.rec.end_frame()?;
         }
         Ok(without_clutter(self.rec.log.take().unwrap_or_default()))

@@ -11,17 +11,27 @@
 //!
 //! To see how a frame is made, start reading at `src/frame.rs`.
 
+#![warn(missing_docs)]
+
+#[doc(hidden)]
 pub mod bench;
 mod frame;
 mod gpu;
 mod gpu_scene;
+mod graph;
+#[doc(hidden)]
 pub mod lobe;
 mod picture;
 mod renderer;
 pub mod scene;
+#[allow(missing_docs, reason = "it is generated from the GLSL, which has the comments")]
 mod shaders;
 
 pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
-pub use picture::{FileFormat, Picture, write_atomically};
+pub use picture::{FileFormat, Picture};
 pub use renderer::{Renderer, Shot};
+
+// For the `burnish` command only.
+#[doc(hidden)]
+pub use {gpu::PassLog, picture::write_atomically};

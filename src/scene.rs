@@ -12,6 +12,7 @@ mod files;
 mod images;
 mod info;
 mod light;
+#[doc(hidden)]
 pub mod limits;
 mod loader;
 mod material;
@@ -20,6 +21,7 @@ mod messages;
 mod mipmaps;
 mod model;
 mod mtl;
+mod named;
 mod obj;
 pub mod presets;
 mod recipe;
@@ -32,28 +34,42 @@ use std::{path::PathBuf, sync::Arc};
 
 pub use bounds::Bounds;
 pub use camera::{Camera, CameraSettings, Projection};
-pub use color::{blackbody, linear_from_srgb, srgb_from_linear};
-pub use info::{Info, MaterialInfo};
 pub use light::{Environment, Light, LightKind};
 pub use loader::{Loader, Progress, Up};
-pub use material::{KeyKind, KeyValue, Map, MapKey, Material, MaterialKey};
+pub use material::{KeyValue, Map, MapKey, Material};
 pub use mesh::{Instance, Mesh, Part};
-pub use messages::{UsageError, printable};
+pub use messages::UsageError;
 pub use settings::{Background, Exposure, Settings, Shading, ToneMap};
-pub use text::read_text;
 pub use texture::{Texture, TextureFormat};
 
+// For the `burnish` command and the tests only.
+#[doc(hidden)]
+pub use {
+    color::{blackbody, linear_from_srgb, srgb_from_linear},
+    info::{Info, MaterialInfo},
+    material::{KeyKind, MaterialKey},
+    messages::printable,
+    text::read_text,
+};
+
+/// All that a picture is made from. Change any of it between two renders.
 #[derive(Clone, Default)]
 pub struct Scene {
+    /// As written. [`Scene::camera`] fills in the rest.
     pub camera: CameraSettings,
+    /// Each model once, however many instances it has.
     pub meshes: Vec<Arc<Mesh>>,
+    /// Where the meshes stand, and with what materials.
     pub instances: Vec<Instance>,
     /// Only those in use.
     pub materials: Vec<Material>,
+    /// What the materials' maps index.
     pub textures: Vec<Arc<Texture>>,
     /// As written: the built-in studio is the renderer's business.
     pub lights: Vec<Light>,
+    /// Light from far away.
     pub environment: Option<Environment>,
+    /// The `[render]` table.
     pub settings: Settings,
     /// Safe to print: control codes are escaped.
     pub warnings: Vec<String>,

@@ -69,8 +69,12 @@ impl SuiteScene {
             Self::Textures => hall::add_textures(&mut scene, 1024),
             Self::Full => add_effects(&mut scene),
             Self::Translucent => {
-                let presets = ["glass", "skin", "frosted-glass", "marble"].into_iter().filter_map(presets::preset).cycle();
-                scene.materials[hall::FIRST_SCULPTURE_MATERIAL..].iter_mut().zip(presets).for_each(|(old, new)| *old = new);
+                let presets =
+                    ["glass", "skin", "frosted-glass", "marble"].into_iter().filter_map(presets::preset).cycle();
+                scene.materials[hall::FIRST_SCULPTURE_MATERIAL..]
+                    .iter_mut()
+                    .zip(presets)
+                    .for_each(|(old, new)| *old = new);
             }
             Self::Lights | Self::Geometry => {}
         }
@@ -119,13 +123,30 @@ impl SuiteScene {
 
 fn add_effects(scene: &mut Scene) {
     scene.settings = Settings::default();
-    scene.lights.iter_mut().for_each(|light| light.intensity *= if light.kind == LightKind::Ambient { 4.0 } else { 0.2 });
+    scene
+        .lights
+        .iter_mut()
+        .for_each(|light| light.intensity *= if light.kind == LightKind::Ambient { 4.0 } else { 0.2 });
     let direction = Vec3::new(0.5, -1.0, -0.3).normalize();
-    scene.lights.push(Light { kind: LightKind::Directional, direction, intensity: 2.0, shadows: true, radius: 1.0, ..Light::default() });
+    scene.lights.push(Light {
+        kind: LightKind::Directional,
+        direction,
+        intensity: 2.0,
+        shadows: true,
+        radius: 1.0,
+        ..Light::default()
+    });
     for (x, z) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
         let position = DVec3::new(8.0 * x, 6.0, 8.0 * z);
         let direction = -position.normalize().as_vec3();
-        scene.lights.push(Light { kind: LightKind::Spot, position, direction, intensity: 80.0, shadows: true, ..Light::default() });
+        scene.lights.push(Light {
+            kind: LightKind::Spot,
+            position,
+            direction,
+            intensity: 80.0,
+            shadows: true,
+            ..Light::default()
+        });
     }
 }
 

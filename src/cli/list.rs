@@ -1,10 +1,7 @@
 //! `burnish list`.
 
 use anyhow::Result;
-use burnish::{
-    Channel,
-    scene::{Shading, ToneMap, builtin, presets},
-};
+use burnish::scene::{Shading, ToneMap, builtin, presets};
 use std::io::{self, Write};
 use strum::VariantArray;
 
@@ -20,7 +17,7 @@ pub enum What {
 pub fn run(what: What) -> Result<()> {
     let names: Vec<&str> = match what {
         What::Presets => presets::names().collect(),
-        What::Channels => Channel::VARIANTS.iter().map(Into::into).collect(),
+        What::Channels => super::render::channel_names().collect(),
         What::Shading => Shading::VARIANTS.iter().map(Into::into).collect(),
         What::ToneMaps => ToneMap::VARIANTS.iter().map(Into::into).collect(),
         What::Scenes => builtin::names().collect(),

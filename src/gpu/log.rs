@@ -3,8 +3,11 @@
 /// A pass as it was recorded.
 #[derive(Clone, Debug, Default)]
 pub struct PassLog {
+    /// That of its shader, and of its label in a debugger.
     pub name: &'static str,
+    /// What it only reads.
     pub reads: Vec<Touched>,
+    /// What it writes, and may also read.
     pub writes: Vec<Touched>,
     /// Hazards and changes of layout that had to be waited for.
     pub barriers: u32,

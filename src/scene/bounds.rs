@@ -3,9 +3,12 @@
 use glam::{BVec3, DAffine3, DVec3};
 use serde::Serialize;
 
+/// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bounds {
+    /// Its least corner.
     pub min: DVec3,
+    /// Its greatest corner.
     pub max: DVec3,
 }
 
@@ -16,12 +19,15 @@ impl Default for Bounds {
 }
 
 impl Bounds {
+    /// Holds no point, so its union with any box is that box.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
+    /// The least box around the points.
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }
 
+    /// Whether it holds no point.
     pub fn is_empty(&self) -> bool {
         self.min.cmpgt(self.max).any()
     }
@@ -36,14 +42,17 @@ impl Bounds {
         if self.is_empty() { 0.0 } else { self.min.distance(self.max) / 2.0 }
     }
 
+    #[doc(hidden)]
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
+    #[doc(hidden)]
     pub fn including(self, point: DVec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
+    /// The least box around both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

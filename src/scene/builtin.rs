@@ -27,6 +27,7 @@ const FILES: &[(&str, &[u8])] = assets![
 /// Stands for `assets/` in paths, so that these files go through the same code as those on disk.
 const FOLDER: &str = "<built-in>";
 
+/// What [`super::Loader::inputs`] takes in place of a file.
 pub fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().filter_map(|(name, _)| name.strip_suffix(".toml"))
 }

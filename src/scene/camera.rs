@@ -12,13 +12,17 @@ const FILL: f64 = 0.88;
 /// Framing looks at about this many vertices.
 const SAMPLES: usize = 100_000;
 
+/// How a camera flattens space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
-    /// The vertical field of view, in degrees.
+    /// Rays that meet at the eye.
     Perspective {
+        /// The vertical field of view, in degrees.
         fov: f64,
     },
+    /// Parallel rays.
     Orthographic {
+        /// Of what it sees, in scene units.
         height: f64,
     },
 }
@@ -29,21 +33,29 @@ impl Default for Projection {
     }
 }
 
+/// A camera with nothing left open.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
+    /// Of the eye.
     pub position: DVec3,
+    /// The point at the picture's centre.
     pub target: DVec3,
     /// Of unit length, and never parallel to the view.
     pub up: DVec3,
+    /// Its lens.
     pub projection: Projection,
 }
 
 /// The `[camera]` table of a scene file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CameraSettings {
+    /// Left out, the camera frames the models.
     pub position: Option<DVec3>,
+    /// Left out, the models' centre.
     pub target: Option<DVec3>,
+    /// Left out, +Y.
     pub up: Option<DVec3>,
+    /// Its lens.
     pub projection: Projection,
     /// Degrees counter-clockwise about the up axis. With +Y up, 0 looks from +Z and 90 from +X.
     pub azimuth: Option<f64>,

@@ -77,6 +77,16 @@ pub fn sources(loader: &Loader) -> Result<Vec<Source>> {
     Ok(kinds.into_iter().enumerate().map(|(rank, kind)| Source { kind, rank }).collect())
 }
 
+/// `KEY=VALUE`s of a material's own keys, as one table.
+pub fn material_edit(assignments: &[String]) -> Result<MaterialEdit> {
+    let sources =
+        Vec::from_iter(assignments.iter().map(|text| Source { kind: SourceKind::Set(text.clone()), rank: 0 }));
+    if sources.is_empty() {
+        return Ok(MaterialEdit::default());
+    }
+    MaterialEdit::read(values::Entry { key: "a material", node: &Document::merge(&sources)?.0 })
+}
+
 fn input_kind(input: &Path) -> Result<SourceKind> {
     let path = builtin::scene_path(input).unwrap_or_else(|| input.to_owned());
     let name = path.display();

@@ -11,6 +11,7 @@ use super::{Bounds, Instance, MapKey, Material, Scene, model::Model};
 
 /// Triangles, area and bounds are those of the world: every instance counts, where it stands.
 #[derive(Clone, Debug, Serialize)]
+#[doc(hidden)]
 pub struct Info {
     pub triangles: u64,
     /// The `v` lines of the distinct models.
@@ -29,6 +30,7 @@ pub struct Info {
 
 /// Serialises as one object, with the material's keys beside its name.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct MaterialInfo {
     pub material: Material,
     pub triangles: u64,

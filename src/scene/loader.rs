@@ -21,8 +21,10 @@ use super::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Up {
+    /// As in a scene.
     #[default]
     Y,
+    /// As in most CAD programs.
     Z,
 }
 
@@ -38,6 +40,7 @@ impl Up {
 /// Is told, from any thread, what is being read and what share of it is done.
 pub type Progress = Arc<dyn Fn(&str, f32) + Send + Sync>;
 
+/// What to make a scene from.
 #[derive(Clone, Default)]
 pub struct Loader {
     /// `.obj`, `.toml`, `.hdr` and `.exr` files, and names of built-in scenes. None stands for the showcase.
@@ -46,7 +49,9 @@ pub struct Loader {
     pub sets: Vec<String>,
     /// Replaces the materials of every model.
     pub material: Option<String>,
+    /// The axis that points up in every model.
     pub up: Option<Up>,
+    /// Told how far the reading has come.
     pub progress: Option<Progress>,
 }
 
@@ -57,6 +62,7 @@ impl Loader {
     }
 
     /// As [`Self::load`], with OBJ files cut into pieces of about this size. The scene is the same for any size.
+    #[doc(hidden)]
     pub fn load_in_chunks(&self, chunk_bytes: usize) -> Result<Scene> {
         let (mut scene, models) = self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
         scene.meshes = models.into_par_iter().map(|model| Arc::new(model.into_mesh())).collect();
@@ -65,9 +71,17 @@ impl Loader {
     }
 
     /// What the inputs hold, without the work that only drawing needs.
+    #[doc(hidden)]
     pub fn info(&self) -> Result<Info> {
         let (scene, models) = self.read(obj::CHUNK_BYTES, false).map_err(printable_error)?;
         Ok(info::summarize(scene, &models))
+    }
+
+    /// Finds the mistakes in the scene files and overrides, without reading the models and images that they name.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        let check = || Document::merge(&file::sources(self)?)?.describe().map(drop);
+        check().map_err(printable_error)
     }
 
     /// A scene that lacks only its meshes, and the models to make them from.

@@ -12,8 +12,10 @@ use super::messages::{describe_range, suggestion};
 /// Declares the struct, its defaults and its key table from one list, so that they cannot disagree.
 macro_rules! material {
     ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr, $kind:ident, $range:expr;)*) => {
+        /// How a surface looks. `docs/materials.md` gives each key's formula.
         #[derive(Clone, Debug, PartialEq)]
         pub struct Material {
+            /// As its library or scene file has it.
             pub name: String,
             $($(#[$doc])* pub $key: $type,)*
             /// Each multiplies its key.
@@ -29,6 +31,7 @@ macro_rules! material {
         }
 
         impl Material {
+            #[doc(hidden)]
             pub const KEYS: &'static [MaterialKey] = &[$(MaterialKey {
                 name: stringify!($key),
                 kind: KeyKind::$kind,
@@ -45,34 +48,53 @@ const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
 const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
 material! {
+    /// Albedo of the dielectric part, and reflectivity of the metal part.
     base_color: Vec3 = Vec3::splat(0.8), Color, FRACTION;
+    /// The share that is metal.
     metallic: f32 = 0.0, Number, FRACTION;
+    /// The square root of GGX's alpha.
     roughness: f32 = 0.5, Number, FRACTION;
     /// Reflectance of the dielectric part at normal incidence.
     specular_color: Vec3 = Vec3::splat(0.04), Color, FRACTION;
+    /// The metal part's colour towards grazing angles.
     edge_tint: Vec3 = Vec3::ONE, Color, FRACTION;
+    /// How far the highlight stretches along the tangent.
     anisotropy: f32 = 0.0, Number, FRACTION;
     /// Degrees counter-clockwise about the normal.
     anisotropy_angle: f32 = 0.0, Angle, ANY;
+    /// The weight of a clear layer over the base.
     coat: f32 = 0.0, Number, FRACTION;
+    /// Tints what passes through the coat.
     coat_color: Vec3 = Vec3::ONE, Color, FRACTION;
+    /// The coat's own `roughness`.
     coat_roughness: f32 = 0.1, Number, FRACTION;
+    /// The coat's own `anisotropy`.
     coat_anisotropy: f32 = 0.0, Number, FRACTION;
+    /// Turns the mesh's tangent for the coat.
     coat_anisotropy_angle: f32 = 0.0, Angle, ANY;
+    /// Of the fibres on top. Black is none.
     sheen_color: Vec3 = Vec3::ZERO, Color, FRACTION;
+    /// The lower, the nearer the sheen keeps to grazing angles.
     sheen_roughness: f32 = 0.3, Number, FRACTION;
     /// Radiance.
     emission_color: Vec3 = Vec3::ZERO, Color, NOT_NEGATIVE;
+    /// The share of ambient and environment light that arrives.
     ambient_exposure: f32 = 1.0, Number, FRACTION;
+    /// Coverage.
     opacity: f32 = 1.0, Number, FRACTION;
     /// With a cutoff the surface is either there or not.
     alpha_cutoff: Option<f32> = None, OptionalNumber, FRACTION;
+    /// The share of the diffuse part that passes through instead.
     transmission: f32 = 0.0, Number, FRACTION;
+    /// The index of refraction.
     ior: f32 = 1.5, Number, 1.0..=10.0;
     /// 0 is a thin wall.
     thickness: f32 = 0.0, Number, NOT_NEGATIVE;
+    /// What is left of white light after `attenuation_distance` inside.
     attenuation_color: Vec3 = Vec3::ONE, Color, FRACTION;
+    /// In scene units.
     attenuation_distance: f32 = 1.0, Number, f32::MIN_POSITIVE..=f32::MAX;
+    /// The share of diffuse light that travels under the surface.
     subsurface: f32 = 0.0, Number, FRACTION;
     /// In scene units, per channel.
     subsurface_radius: Vec3 = Vec3::splat(0.01), Lengths, NOT_NEGATIVE;
@@ -86,6 +108,7 @@ impl Material {
         MaterialKey::named(key)?.set(self, value.into())
     }
 
+    /// Reads one key by name.
     pub fn get(&self, key: &str) -> Result<KeyValue> {
         Ok(MaterialKey::named(key)?.get(self))
     }
@@ -97,6 +120,7 @@ pub(super) fn reflectance(ior: f32) -> f32 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum KeyKind {
     Number,
     /// A number of degrees.
@@ -108,15 +132,20 @@ pub enum KeyKind {
     OptionalDirection,
 }
 
+/// The value of any material key.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum KeyValue {
+    /// It also serves for three equal ones.
     Number(f32),
+    /// A colour, a direction or three lengths.
     Triple(Vec3),
+    /// For a key that may be left out.
     Unset,
 }
 
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct MaterialKey {
     pub name: &'static str,
     pub kind: KeyKind,
@@ -126,6 +155,7 @@ pub struct MaterialKey {
     write: fn(&mut Material, KeyValue),
 }
 
+#[doc(hidden)]
 impl MaterialKey {
     pub fn named(name: &str) -> Result<&'static Self> {
         match Material::KEYS.iter().find(|key| key.name == name) {
@@ -222,9 +252,11 @@ impl<T: Field> Field for Option<T> {
     }
 }
 
+/// What a map varies: the material key of that name, or the shading normal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
 pub enum MapKey {
     BaseColor,
     Metallic,
@@ -248,6 +280,7 @@ pub enum MapKey {
 }
 
 impl MapKey {
+    #[doc(hidden)]
     pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// The key that this map multiplies. `Normal` and `Height` have none.
@@ -262,7 +295,9 @@ impl MapKey {
 pub struct Map {
     /// An index into the scene's textures.
     pub texture: usize,
+    /// How often it repeats along `u` and `v`.
     pub scale: Vec2,
+    /// Added after the scale.
     pub offset: Vec2,
     /// Otherwise it repeats.
     pub clamp: bool,

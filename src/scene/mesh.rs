@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 use super::Bounds;
 
+/// One model's triangles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     /// The centre of `bounds`. Keeping it apart lets `f32` positions serve for map coordinates in the millions.
@@ -20,6 +21,7 @@ pub struct Mesh {
     pub colors: Vec<[u8; 4]>,
     /// Along growing `u`, with the bitangent's sign in `w`; zero where there is none; or empty.
     pub tangents: Vec<Vec4>,
+    /// Three for each triangle.
     pub indices: Vec<u32>,
     /// One for each material name. Loaded parts share no vertices.
     pub parts: Vec<Part>,
@@ -27,14 +29,19 @@ pub struct Mesh {
     pub bounds: Bounds,
 }
 
+/// The triangles of a mesh that share a material.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Part {
+    /// Its name in the file.
     pub material: String,
+    /// A run of the mesh's.
     pub indices: Range<u32>,
 }
 
+/// A mesh, placed in the scene.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Instance {
+    /// An index into the scene's meshes.
     pub mesh: usize,
     /// From the file's coordinates, which are `origin + position`.
     pub world_from_model: DAffine3,
@@ -73,6 +80,7 @@ impl Mesh {
         }
     }
 
+    /// Three for each of the part's triangles.
     pub fn indices_of(&self, part: &Part) -> &[u32] {
         &self.indices[part.indices.start as usize..part.indices.end as usize]
     }

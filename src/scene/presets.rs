@@ -79,10 +79,12 @@ const PRESETS: &[Preset] = &[
     }),
 ];
 
+/// In the order of `burnish list presets`.
 pub fn names() -> impl Iterator<Item = &'static str> {
     PRESETS.iter().map(|(name, _)| *name)
 }
 
+/// The preset of this name, if there is one.
 pub fn preset(name: &str) -> Option<Material> {
     let (_, make) = PRESETS.iter().find(|(known, _)| *known == name)?;
     Some(Material { name: name.to_owned(), ..make() })

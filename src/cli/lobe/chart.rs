@@ -4,7 +4,7 @@ use super::measure::Curve;
 use crate::cli::figure::{self, Area};
 use anyhow::Result;
 use glam::Vec3;
-use plotters::{coord::combinators::WithKeyPoints, coord::types::RangedCoordf32, prelude::*};
+use plotters::{coord::combinators::WithKeyPoints, coord::types::RangedCoordi32, prelude::*};
 use std::ops::Range;
 
 pub const GRID: RGBColor = RGBColor(222, 225, 230);
@@ -14,6 +14,8 @@ pub const LABEL_SIZE: u32 = 30;
 pub const SOLID: u32 = 1;
 /// How many powers of ten a logarithmic axis shows below its top.
 const DECADES: f32 = 5.0;
+/// Axes count in thousandths, since plotters takes chosen ticks only on an axis of integers.
+const UNITS: i32 = 1000;
 
 pub struct Line {
     /// Degrees and values.
@@ -53,12 +55,16 @@ pub fn against_view(area: &Area, lines: &[Line], scale: Scale) -> Result<()> {
     draw(area, lines, ticks(-90.0..90.0, 45.0), "view, along the slice", scale)
 }
 
-fn ticks(range: Range<f32>, step: f32) -> WithKeyPoints<RangedCoordf32> {
-    let count = ((range.end - range.start) / step + 0.01) as u32;
-    range.clone().with_key_points((0..=count).map(|index| range.start + step * index as f32).collect())
+fn ticks(range: Range<f32>, step: f32) -> WithKeyPoints<RangedCoordi32> {
+    let range = in_units(range.start)..in_units(range.end);
+    range.clone().with_key_points((range.start..=range.end).step_by(in_units(step) as usize).collect())
 }
 
-fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordf32>, angle: &str, scale: Scale) -> Result<()> {
+fn in_units(value: f32) -> i32 {
+    (value * UNITS as f32).round() as i32
+}
+
+fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordi32>, angle: &str, scale: Scale) -> Result<()> {
     let Some(peak) = lines.iter().flat_map(|line| &line.points).map(|(_, value)| *value).reduce(f32::max) else {
         return Ok(area.draw_text("No such term in this model.", &figure::text(LABEL_SIZE).color(&AXIS), (0, 20))?);
     };
@@ -71,9 +77,9 @@ fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordf32>, angl
         Scale::Fraction => (0.0..peak.min(2.0) + 0.05, if peak < 1.5 { 0.2 } else { 0.5 }),
     };
     let height = |value: f32| if scale == Scale::Logarithmic { value.log10() } else { value };
-    let label = |&height: &f32| match scale {
-        Scale::Logarithmic => power_of_ten(height as i32),
-        Scale::Fraction => format!("{height:.1}"),
+    let label = |&units: &i32| match scale {
+        Scale::Logarithmic => power_of_ten(units / UNITS),
+        Scale::Fraction => format!("{:.1}", units as f32 / UNITS as f32),
     };
 
     let mut builder = ChartBuilder::on(area);
@@ -82,10 +88,10 @@ fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordf32>, angl
     let mut mesh = chart.configure_mesh();
     mesh.bold_line_style(GRID.stroke_width(2)).axis_style(AXIS.stroke_width(2));
     mesh.label_style(figure::text(LABEL_SIZE)).axis_desc_style(figure::text(LABEL_SIZE)).x_desc(angle);
-    mesh.x_label_formatter(&|degrees| format!("{degrees}°")).y_label_formatter(&label).draw()?;
+    mesh.x_label_formatter(&|units| format!("{}°", units / UNITS)).y_label_formatter(&label).draw()?;
     if scale == Scale::Fraction {
         let across = chart.x_range();
-        chart.draw_series([PathElement::new([(across.start, 1.0), (across.end, 1.0)], AXIS.stroke_width(2))])?;
+        chart.draw_series([PathElement::new([(across.start, UNITS), (across.end, UNITS)], AXIS.stroke_width(2))])?;
     }
 
     let (left, top) = area.get_base_pixel();
@@ -95,7 +101,8 @@ fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordf32>, angl
         let near = |index: usize| line.points[index.saturating_sub(1)..].iter().take(3).any(is_inside);
         let points = (0..line.points.len()).filter(|&index| near(index)).map(|index| line.points[index]).collect();
         Line { points, ..*line }.draw(area, |degrees, value| {
-            let (x, y) = chart.backend_coord(&(degrees, height(value).clamp(range.start, range.end)));
+            let (x, y) =
+                chart.backend_coord(&(in_units(degrees), in_units(height(value).clamp(range.start, range.end))));
             (x - left, y - top)
         })?;
     }

@@ -42,7 +42,12 @@ pub fn draw(lobes: &[Measured], lighting: Lighting, size: UVec2) -> Result<Pictu
         let [d, g, f, reflectance] = &bottom.split_evenly((1, 4))[..] else { unreachable!() };
 
         let radius = Radius::reaching(lobes.iter().flat_map(|lobe| &lobe.slice).map(|(_, value)| value.max_element()));
-        solid::draw(&titled(solids, "The lobe", "f over all views, with the slice's radius")?, lobes, lighting, radius)?;
+        solid::draw(
+            &titled(solids, "The lobe", "f over all views, with the slice's radius")?,
+            lobes,
+            lighting,
+            radius,
+        )?;
         let slice = titled(slice, "In the plane of incidence", "f per steradian, on a logarithmic radius")?;
         polar::draw(&slice, &lines(lobes, |lobe| &lobe.slice), lighting, radius)?;
         let albedo = titled(albedo, "Albedo", "above 1, the model makes energy")?;

@@ -38,7 +38,9 @@ pub fn draw(area: &Area, lines: &[Line], lighting: Lighting, radius: Radius) -> 
         let point = in_plane(degrees) * share * reach;
         (center.0 + point.x.round() as i32, center.1 - point.z.round() as i32)
     };
-    let ring = |share| PathElement::new(Vec::from_iter((-90..=90).map(|angle| place(angle as f32, share))), GRID.stroke_width(2));
+    let ring = |share| {
+        PathElement::new(Vec::from_iter((-90..=90).map(|angle| place(angle as f32, share))), GRID.stroke_width(2))
+    };
     let font = figure::text(LABEL_SIZE).pos(Pos::new(HPos::Center, VPos::Center));
 
     area.draw(&ring(1.0))?;

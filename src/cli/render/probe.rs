@@ -33,7 +33,8 @@ struct Added {
 }
 
 pub fn parse_pixel(text: &str) -> Result<UVec2, &'static str> {
-    let pixel = text.split_once(',').and_then(|(x, y)| Some(UVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    let pixel =
+        text.split_once(',').and_then(|(x, y)| Some(UVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     pixel.ok_or("expected a column and a row, as in 640,360")
 }
 

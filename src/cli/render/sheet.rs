@@ -58,7 +58,8 @@ impl Sheet {
         }
 
         let inset = UVec2::new((pitch.x - gap - tile.x) / 2, 0);
-        let corner = |index: usize| start + inset + pitch * UVec2::new((index % columns) as u32, (index / columns) as u32);
+        let corner =
+            |index: usize| start + inset + pitch * UVec2::new((index % columns) as u32, (index / columns) as u32);
         let paper = figure::draw(size.as_uvec2(), |paper| {
             for (index, label) in above.iter().enumerate() {
                 let place = corner(index) + UVec2::new(tile.x / 2, 0) - UVec2::new(0, caption_height - gap / 2);

@@ -87,7 +87,8 @@ impl<'a> Grid<'a> {
     /// Checks every cell. `None` without sweeps.
     pub fn new(sweeps: &'a [Sweep], loader: &Loader) -> Result<Option<Self>> {
         let cell = |assignments: &[&String]| {
-            let (material, scene) = assignments.iter().map(|&text| text.clone()).partition(|text| Material::takes(text));
+            let (material, scene) =
+                assignments.iter().map(|&text| text.clone()).partition(|text| Material::takes(text));
             Cell { material, scene }
         };
         let cells = match sweeps {

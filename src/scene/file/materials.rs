@@ -12,6 +12,7 @@ use crate::scene::{
     recipe::{MapRequest, Recipe},
 };
 
+#[derive(Default)]
 pub struct MaterialEdit {
     /// Whether only `--set` speaks of it.
     pub from_command_line: bool,
