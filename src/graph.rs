@@ -31,17 +31,16 @@ impl Renderer {
     }
 }
 
-/// Leaves out the buffers that no pass writes, which hold the scene and the passes' parameters, and the 1x1 images
-/// that only fill a binding, which no pass hands to another.
+/// Leaves out the buffers and 1x1 images that no pass hands to another: the scene, the passes' parameters, and
+/// what only fills a binding.
 fn without_clutter(mut passes: Vec<PassLog>) -> Vec<PassLog> {
     let names = |list: fn(&PassLog) -> &Vec<Touched>| -> HashSet<String> {
         passes.iter().flat_map(list).map(|touched| touched.name.clone()).collect()
     };
     let (read, written) = (names(|pass| &pass.reads), names(|pass| &pass.writes));
-    let matters = |Touched { name, format, .. }: &Touched| match format.as_str() {
-        "buffer" => written.contains(name),
-        _ if format.starts_with("1x1 ") => name != "stand_in" && written.contains(name) && read.contains(name),
-        _ => true,
+    let matters = |Touched { name, format, .. }: &Touched| {
+        let is_target = format != "buffer" && !format.starts_with("1x1 ");
+        is_target || (name != "stand_in" && written.contains(name) && read.contains(name))
     };
     for pass in &mut passes {
         pass.reads.retain(matters);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::UVec2;
-use image::RgbImage;
+use image::{RgbImage, imageops};
 use plotters::{coord::Shift, prelude::*};
 use std::sync::Once;
 
@@ -27,4 +27,15 @@ pub fn draw(size: UVec2, paint: impl FnOnce(&Area) -> Result<()>) -> Result<RgbI
     let mut image = RgbImage::from_pixel(size.x, size.y, [PAPER.0, PAPER.1, PAPER.2].into());
     paint(&BitMapBackend::with_buffer(&mut image, size.into()).into_drawing_area())?;
     Ok(image)
+}
+
+/// One line of text. It is drawn large and scaled down, since plotters puts each letter on a whole pixel.
+pub fn label(line: &str, size: u32) -> Result<RgbImage> {
+    const SCALE: u32 = 4;
+    let style = text(SCALE * size);
+    let (width, height) = (style.font.box_size(line)?.0 / SCALE + 2, size + size / 4);
+    let large = draw(SCALE * UVec2::new(width, height), |paper| {
+        Ok(paper.draw_text(line, &style, (SCALE as i32, size as i32))?)
+    })?;
+    Ok(imageops::resize(&large, width, height, imageops::FilterType::Lanczos3))
 }

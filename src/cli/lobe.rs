@@ -68,7 +68,7 @@ impl Lobe {
         let lobes = lobes.collect::<Result<Vec<_>>>()?;
         renderer.close()?;
         destination.write(&match format {
-            Some(format) => plot::draw(&lobes, lighting, self.device.size())?.encode(format)?,
+            Some(format) => plot::draw(&lobes, lighting, &self.sets.join(", "), self.device.size())?.encode(format)?,
             None => table::csv(&lobes)?,
         })
     }

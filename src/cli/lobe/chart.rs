@@ -83,10 +83,11 @@ fn draw(area: &Area, lines: &[Line], angles: WithKeyPoints<RangedCoordi32>, angl
     };
 
     let mut builder = ChartBuilder::on(area);
-    let builder = builder.x_label_area_size(88).y_label_area_size(if scale == Scale::Fraction { 64 } else { 100 });
+    let builder = builder.x_label_area_size(92).y_label_area_size(if scale == Scale::Fraction { 64 } else { 100 });
     let mut chart = builder.margin_top(12).margin_right(16).build_cartesian_2d(angles, ticks(range.clone(), step))?;
     let mut mesh = chart.configure_mesh();
     mesh.bold_line_style(GRID.stroke_width(2)).axis_style(AXIS.stroke_width(2));
+    mesh.set_tick_mark_size(LabelAreaPosition::Bottom, 12);
     mesh.label_style(figure::text(LABEL_SIZE)).axis_desc_style(figure::text(LABEL_SIZE)).x_desc(angle);
     mesh.x_label_formatter(&|units| format!("{}°", units / UNITS)).y_label_formatter(&label).draw()?;
     if scale == Scale::Fraction {

@@ -11,7 +11,10 @@ use anyhow::Result;
 use burnish::{Picture, scene::printable};
 use glam::{UVec2, Vec3};
 use image::{DynamicImage, imageops};
-use plotters::prelude::*;
+use plotters::{
+    prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
+};
 
 const PAGE: UVec2 = UVec2::new(2560, 1440);
 /// Tableau 10, one for each lobe.
@@ -32,13 +35,20 @@ const CHANNELS: [(&str, RGBColor); 3] = [("red", COLORS[3]), ("green", COLORS[2]
 const CHANNEL_SPACINGS: [u32; 3] = [chart::SOLID, 11, 24];
 /// In characters.
 const LONGEST_NAME: usize = 24;
+const LONGEST_NOTE: usize = 56;
 
-pub fn draw(lobes: &[Measured], lighting: Lighting, size: UVec2) -> Result<Picture> {
+/// `note` goes in the top right corner.
+pub fn draw(lobes: &[Measured], lighting: Lighting, note: &str, size: UVec2) -> Result<Picture> {
     let page = figure::draw(PAGE, |page| {
-        let (header, body) = page.margin(24, 16, 36, 36).split_vertically(130);
+        let (header, body) = page.margin(30, 16, 36, 36).split_vertically(130);
         draw_header(&header, lobes, lighting)?;
+        let corner = figure::text(34).pos(Pos::new(HPos::Right, VPos::Top));
+        let note = String::from_iter(printable(note).chars().take(LONGEST_NOTE));
+        header.draw_text(&note, &corner, (header.dim_in_pixel().0 as i32, 18))?;
         let (top, bottom) = body.split_vertically(720);
-        let [solids, slice, albedo] = &top.split_by_breakpoints([760, 1780], [0; 0])[..] else { unreachable!() };
+        let [solids, slice, albedo] = &top.margin(0, 24, 0, 0).split_by_breakpoints([760, 1780], [0; 0])[..] else {
+            unreachable!()
+        };
         let [d, g, f, reflectance] = &bottom.split_evenly((1, 4))[..] else { unreachable!() };
 
         let radius = Radius::reaching(lobes.iter().flat_map(|lobe| &lobe.slice).map(|(_, value)| value.max_element()));
@@ -105,7 +115,7 @@ fn draw_header(area: &Area, lobes: &[Measured], lighting: Lighting) -> Result<()
     let mut x = 0;
     for (label, color) in &legend {
         area.draw(&Rectangle::new([(x, 88), (x + SWATCH, 98)], color.filled()))?;
-        area.draw_text(label, &figure::text(size), (x + SWATCH + 12, 92 - size as i32 / 2))?;
+        area.draw_text(label, &figure::text(size), (x + SWATCH + 12, 97 - size as i32 / 2))?;
         x += width(label, size) as i32;
     }
     Ok(())

@@ -50,7 +50,7 @@ pub fn draw(area: &Area, lines: &[Line], lighting: Lighting, radius: Radius) -> 
         area.draw_text(&power_of_ten(exponent), &font, (place(90.0, share).0, center.1 + 30))?;
     }
     for degrees in (-90..=90).step_by(30) {
-        let color = if degrees % 180 == 0 || degrees % 90 != 0 { GRID } else { AXIS };
+        let color = if i32::abs(degrees) == 90 { AXIS } else { GRID };
         area.draw(&PathElement::new([center, place(degrees as f32, 1.0)], color.stroke_width(2)))?;
         area.draw_text(&format!("{degrees}°"), &font, place(degrees as f32, 1.08))?;
     }

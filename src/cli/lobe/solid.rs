@@ -15,13 +15,16 @@ use plotters::prelude::*;
 const TURN: f32 = 25.0;
 const ELEVATION: f32 = 22.0;
 const DISC_RADIUS: f32 = 0.85;
+/// Grey, since there the colours stand for channels.
+const LONE_LOBE: RGBColor = RGBColor(140, 150, 168);
 const DISC: RGBColor = RGBColor(240, 242, 245);
 
 pub fn draw(area: &Area, lobes: &[Measured], lighting: Lighting, radius: Radius) -> Result<()> {
     let columns = (lobes.len() as f32).sqrt().ceil() as usize;
     let cells = area.split_evenly((lobes.len().div_ceil(columns), columns));
-    let mut cells = cells.iter().zip(lobes).zip(COLORS);
-    cells.try_for_each(|((cell, lobe), color)| draw_one(cell, lobe, color, lighting, radius))
+    let colors = if lobes.len() == 1 { &[LONE_LOBE][..] } else { &COLORS };
+    let mut cells = cells.iter().zip(lobes).zip(colors);
+    cells.try_for_each(|((cell, lobe), &color)| draw_one(cell, lobe, color, lighting, radius))
 }
 
 fn draw_one(area: &Area, lobe: &Measured, color: RGBColor, lighting: Lighting, radius: Radius) -> Result<()> {

@@ -7,10 +7,11 @@ use burnish::{
     scene::{UsageError, limits, printable},
 };
 use glam::{U64Vec2, UVec2};
-use image::{DynamicImage, imageops};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use image::{DynamicImage, Rgb, RgbImage, imageops};
 
 pub const DEFAULT_TILE: UVec2 = UVec2::new(320, 240);
+/// Behind and around each picture, so that a white or a clear one has an edge.
+const MOUNT: Rgb<u8> = Rgb([214, 217, 222]);
 /// Up to this many pictures stay in one row.
 const LONGEST_ROW: usize = 6;
 /// In characters. A longer label loses its start, since the value is at its end.
@@ -38,39 +39,39 @@ impl Sheet {
 
     /// The first pictures have the labels `above`, and the rows have those `beside`.
     fn new(above: &[String], beside: &[String], columns: usize, count: usize, tile: UVec2) -> Result<Self> {
-        let font_size = (tile.x / 13).clamp(15, 64);
-        let (font, gap) = (figure::text(font_size), font_size / 3);
-        let [above, beside] = [above, beside].map(|labels| Vec::from_iter(labels.iter().map(|label| shortened(label))));
-        let widest = |labels: &[String]| {
-            labels.iter().filter_map(|label| font.font.box_size(label).ok()).map(|size| size.0 + 2 * gap).max()
+        let font_size = (tile.x / 13).clamp(17, 64);
+        let (gap, caption_height) = (font_size / 3, font_size * 3 / 2);
+        let draw = |labels: &[String]| -> Result<Vec<RgbImage>> {
+            labels.iter().map(|label| figure::label(&shortened(label), font_size)).collect()
         };
-        let caption_height = font_size + 2 * gap;
+        let (above, beside) = (draw(above)?, draw(beside)?);
+        let widest = |labels: &[RgbImage]| labels.iter().map(|label| label.width() + 2 * gap).max().unwrap_or(0);
         let is_each_labelled = above.len() > columns;
-        let pitch = UVec2::new(tile.x.max(widest(&above).unwrap_or(0)), tile.y)
-            .saturating_add(UVec2::new(gap, if is_each_labelled { caption_height + gap } else { gap }));
-        let start = UVec2::new(2 * gap + widest(&beside).unwrap_or(0), gap + caption_height);
+        let pitch = UVec2::new(tile.x.max(widest(&above)), tile.y)
+            .saturating_add(UVec2::new(gap, if is_each_labelled { caption_height + 2 * gap } else { gap }));
+        let start = UVec2::new(2 * gap + widest(&beside), gap + caption_height);
 
         let grid = U64Vec2::new(columns as u64, count.div_ceil(columns) as u64);
         let size = start.as_u64vec2() + (grid - 1) * pitch.as_u64vec2();
         let size = size + U64Vec2::new(pitch.x.into(), u64::from(tile.y) + u64::from(gap)) + u64::from(gap);
-        if size.max_element() > limits::IMAGE_SIDE.into() || size.element_product() > limits::IMAGE_PIXELS {
+        if size.max_element() > limits::IMAGE_SIDE.into() || size.x * size.y > limits::IMAGE_PIXELS {
             bail!(UsageError(format!("a sheet of {}x{} is too large; --size is that of each picture", size.x, size.y)));
         }
 
         let inset = UVec2::new((pitch.x - gap - tile.x) / 2, 0);
         let corner =
             |index: usize| start + inset + pitch * UVec2::new((index % columns) as u32, (index / columns) as u32);
-        let paper = figure::draw(size.as_uvec2(), |paper| {
-            for (index, label) in above.iter().enumerate() {
-                let place = corner(index) + UVec2::new(tile.x / 2, 0) - UVec2::new(0, caption_height - gap / 2);
-                paper.draw_text(label, &font.pos(Pos::new(HPos::Center, VPos::Top)), place.as_ivec2().into())?;
-            }
-            for (row, label) in beside.iter().enumerate() {
-                let place = UVec2::new(start.x - 2 * gap, corner(row * columns).y + tile.y / 2);
-                paper.draw_text(label, &font.pos(Pos::new(HPos::Right, VPos::Center)), place.as_ivec2().into())?;
-            }
-            Ok(())
-        })?;
+        let mut paper = figure::draw(size.as_uvec2(), |_| Ok(()))?;
+        let mut paste = |image: &RgbImage, at: UVec2| imageops::replace(&mut paper, image, at.x.into(), at.y.into());
+        let mount = RgbImage::from_pixel(tile.x + 2, tile.y + 2, MOUNT);
+        (0..count).for_each(|index| paste(&mount, corner(index) - 1));
+        for (index, label) in above.iter().enumerate() {
+            paste(label, corner(index) + UVec2::X * (tile.x / 2) - UVec2::new(label.width() / 2, label.height() + 2));
+        }
+        for (row, label) in beside.iter().enumerate() {
+            let middle = corner(row * columns).y + tile.y / 2;
+            paste(label, UVec2::new(start.x - 2 * gap - label.width(), middle - label.height() / 2));
+        }
         Ok(Self { paper: DynamicImage::from(paper).into_rgba8(), corners: (0..count).map(corner).collect() })
     }
 

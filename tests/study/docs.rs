@@ -1,0 +1,153 @@
+//! The examples in `README.md`, `docs/` and `--help` work, and the docs' links lead somewhere.
+
+use crate::support::*;
+use burnish::scene::Loader;
+use image::{Rgb, Rgb32FImage};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// An example is left out if its comment has one of these.
+const SKIP_MARKS: [&str; 2] = ["window", "long run"];
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let files = |folder: &str| fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files("").filter(|path| path.ends_with("README.md")).chain(files("docs"));
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+/// Each fenced block's language and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+fn prose(page: &str) -> String {
+    page.split("```").step_by(2).collect()
+}
+
+/// Holds the files that examples name.
+fn examples_folder() -> Folder {
+    let folder = Folder::with_knot();
+    for name in ["model.obj", "teapot.obj"] {
+        folder.write(name, folder.read("knot.obj"));
+    }
+    folder.write("scene.toml", "models = [{ path = 'model.obj', material = 'paint' }]\nmaterials.paint.coat = 1");
+    folder.save("scuffs.png", quarters());
+    folder.save("sky.hdr", Rgb32FImage::from_pixel(16, 8, Rgb([0.5; 3])));
+    folder
+}
+
+fn commands() -> Vec<String> {
+    let help = Folder::new().run("--help");
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    listed.map(|line| line.split_whitespace().next().unwrap().into()).filter(|name| name != "help").collect()
+}
+
+/// Runs the text's `burnish` lines in a shell, and returns how many there were.
+#[cfg(unix)]
+fn run_examples(folder: &Folder, text: &str) -> usize {
+    let text = text.replace("\\\n", " ");
+    let lines = text.lines().map(|line| line.trim().trim_start_matches("$ "));
+    let examples = lines.filter(|line| line.split_whitespace().next() == Some("burnish"));
+    let examples = examples.map(|line| line.split_once(" # ").unwrap_or((line, "")));
+    let mut count = 0;
+    for (example, _) in examples.filter(|(_, comment)| !SKIP_MARKS.iter().any(|mark| comment.contains(mark))) {
+        let mut words = Vec::from_iter(example.split_whitespace());
+        // A probe's pixel has to stay inside its picture.
+        if matches!(words.get(1), Some(&("render" | "bench" | "graph" | "lobe"))) && !words.contains(&"--probe") {
+            if let Some(size) = words.iter().position(|word| *word == "--size") {
+                words.drain(size..size + 2);
+            }
+            words.insert(2, "--size 32x24");
+        }
+        let script = format!("set -o pipefail; burnish() {{ \"$BURNISH\" \"$@\"; }}; {}", words.join(" "));
+        let mut shell = std::process::Command::new("bash");
+        shell.args(["-c", &script]).current_dir(folder.path("")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        exits_with(0, shell.env("BURNISH", folder.command("").get_program()));
+        count += 1;
+    }
+    count
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commands_in_the_docs_run() {
+    let folder = examples_folder();
+    let run_page = |page: &str| -> usize {
+        let shell_blocks = blocks(page).filter(|(language, _)| matches!(*language, "" | "sh" | "bash" | "console"));
+        shell_blocks.map(|(_, text)| run_examples(&folder, text)).sum()
+    };
+    assert!(pages().iter().map(|(_, page)| run_page(page)).sum::<usize>() >= commands().len());
+}
+
+#[cfg(unix)]
+#[test]
+fn every_command_has_examples_in_its_help_and_they_run() {
+    let folder = examples_folder();
+    for command in commands().into_iter().chain([String::new()]) {
+        let help = folder.run(&format!("{command} --help"));
+        assert!(run_examples(&folder, help.split_once("Examples:").expect(&command).1) > 0, "{command}");
+    }
+}
+
+#[test]
+fn completions_know_every_command_and_the_channels() {
+    let script = Folder::new().run("completions bash");
+    assert!(commands().iter().all(|command| script.contains(&format!("burnish,{command})"))));
+    assert!(commands().contains(&"lobe".into()) && script.contains("base_color"));
+}
+
+#[test]
+fn the_scenes_in_the_docs_load_without_a_warning() {
+    let (folder, mut count) = (examples_folder(), 0);
+    for (path, page) in pages() {
+        for (_, text) in blocks(&page).filter(|(language, _)| *language == "toml") {
+            folder.write("example.toml", text);
+            let loaded = Loader { inputs: vec![folder.path("example.toml")], ..Loader::default() }.load();
+            assert_eq!(loaded.map(|scene| scene.warnings).map_err(|error| error.to_string()), Ok(vec![]), "{path:?}");
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn relative_links_lead_to_files_and_headings() {
+    // As GitHub makes them.
+    let anchor = |heading: &str| {
+        let heading = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        heading.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    let mut count = 0;
+    for (path, page) in pages() {
+        let prose = prose(&page);
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{path:?} links to {link}");
+            if !heading.is_empty() {
+                let text = fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|line| anchor(line) == heading), "{path:?} links to {link}");
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn the_tour_has_every_pass_of_the_frame() {
+    let tour = fs::read_to_string(Path::new(ROOT).join("docs/frame.md")).unwrap();
+    let draw = include_str!("../../src/frame.rs").split_once("pub fn draw").unwrap().1;
+    let calls = draw.split([' ', '\n']).filter_map(|word| word.split_once("::run(").or(word.split_once("::draw(")));
+    let modules = Vec::from_iter(calls.map(|(module, _)| module));
+    assert!(modules.contains(&"gbuffer"));
+    for module in modules {
+        assert!(tour.contains(&format!("(../src/frame/{module}.rs)")), "docs/frame.md lacks {module}");
+    }
+}
