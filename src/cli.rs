@@ -13,6 +13,7 @@ mod lobe;
 mod options;
 mod output;
 mod render;
+mod view;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -24,6 +25,8 @@ use options::SceneOptions;
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    view: view::View,
 }
 
 #[derive(Subcommand)]
@@ -63,7 +66,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            None => Ok(()),
+            None => self.view.run(),
             Some(Command::Render(render)) => render.run(),
             Some(Command::Bench(bench)) => bench.run(),
             Some(Command::Info { scene, json }) => info::run(&scene.loader(), json),

@@ -20,6 +20,7 @@ mod subsurface;
 mod tone_map;
 mod transparency;
 mod view;
+pub mod wireframe;
 
 pub use channel::Channel;
 pub use probe::{Probe, probe};

@@ -15,6 +15,8 @@
 
 #[doc(hidden)]
 pub mod bench;
+#[cfg(feature = "live-shaders")]
+mod build;
 mod frame;
 mod gpu;
 mod gpu_scene;
@@ -26,11 +28,13 @@ mod renderer;
 pub mod scene;
 #[allow(missing_docs, reason = "it is generated from the GLSL, which has the comments")]
 mod shaders;
+mod viewer;
 
 pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture};
 pub use renderer::{Renderer, Shot};
+pub use viewer::Viewer;
 
 // For the `burnish` command only.
 #[doc(hidden)]
