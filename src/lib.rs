@@ -11,21 +11,31 @@
 //!
 //! To see how a frame is made, start reading at `src/frame.rs`.
 
+#![warn(missing_docs)]
+
+#[doc(hidden)]
 pub mod bench;
 #[cfg(feature = "live-shaders")]
 mod build;
 mod frame;
 mod gpu;
 mod gpu_scene;
+mod graph;
+#[doc(hidden)]
 pub mod lobe;
 mod picture;
 mod renderer;
 pub mod scene;
+#[allow(missing_docs, reason = "it is generated from the GLSL, which has the comments")]
 mod shaders;
 mod viewer;
 
 pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
-pub use picture::{FileFormat, Picture, write_atomically};
+pub use picture::{FileFormat, Picture};
 pub use renderer::{Renderer, Shot};
 pub use viewer::Viewer;
+
+// For the `burnish` command only.
+#[doc(hidden)]
+pub use {gpu::PassLog, picture::write_atomically};
