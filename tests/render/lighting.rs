@@ -3,10 +3,12 @@
 use crate::support::*;
 use burnish::{
     Channel,
-    scene::{Light, LightKind, Loader, Material, Projection, Scene},
+    lobe::Query,
+    scene::{Light, LightKind, Loader, Material, Projection, Scene, Shading},
 };
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
+use strum::VariantArray;
 
 /// The direction to a light and the irradiance that it gives, by the table in `docs/scene-format.md`.
 fn arriving(light: &Light, point: DVec3) -> (Vec3, Vec3) {
@@ -41,7 +43,7 @@ pub fn predicted(scene: &Scene, side: u32) -> Vec<Vec3> {
                     (l, irradiance * l.z.max(0.0), Vec3::ZERO)
                 }
             };
-            queries.push(pbr(material, l, v));
+            queries.push(Query { shading: scene.settings.shading, ..pbr(material, l, v) });
             weights.push((pixel, direct, ambient));
         }
     }
@@ -105,6 +107,15 @@ fn scenes_with_no_lobe_or_every_lobe_match_the_brdf() {
 #[test]
 fn an_orthographic_camera_sees_every_pixel_from_one_direction() {
     check(&Scene { camera: facing(DVec3::ZERO, FLAT).into(), ..random_cards(5, 12, 0.4) }, 24, "orthographic");
+}
+
+#[test]
+fn each_shading_model_gives_the_frame_that_its_lobes_predict() {
+    let mut scene = random_cards(6, 12, 0.4);
+    for &shading in Shading::VARIANTS {
+        scene.settings.shading = shading;
+        check(&scene, 24, shading);
+    }
 }
 
 /// A material that the G-buffer holds exactly.

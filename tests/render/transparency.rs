@@ -1,0 +1,173 @@
+//! Opacity and glass.
+
+use crate::{stage::*, support::*};
+use burnish::{
+    Channel,
+    scene::{Instance, Material, Mesh, Projection, Scene},
+};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+use std::sync::Arc;
+
+const SIDE: u32 = 96;
+/// What two faces of index 1.5 pass head-on, with the light that bounces between them.
+const TWO_FACES: f32 = 0.96 / 1.04;
+
+fn in_the_dark(materials: Vec<Material>, instances: Vec<Instance>) -> Scene {
+    stage(materials, instances, vec![ambient(0.0)])
+}
+
+fn veil(color: Vec3, opacity: f32) -> Material {
+    Material { opacity, ..emitter(color) }
+}
+
+fn glass(thickness: f32) -> Material {
+    Material { base_color: Vec3::ONE, roughness: 0.0, transmission: 1.0, thickness, ..Material::default() }
+}
+
+/// A wide slab, or a pane if the glass has no thickness, turned about y in front of a red panel.
+fn through(material: Material, radians: f64, half_width: f64) -> Scene {
+    let half = f64::from(material.thickness) / 2.0;
+    let faces = if half > 0.0 { block(0, [2.0, 2.0, half]) } else { vec![square(0, 2.0, [0.0; 3])] };
+    let mut instances = moved(&faces, DAffine3::from_rotation_y(radians));
+    instances.extend([square(1, half_width, [0.0, 0.0, -3.0]), square(2, 9.0, [0.0, 0.0, -3.01])]);
+    in_the_dark(vec![material, emitter(Vec3::X), emitter(Vec3::ZERO)], instances)
+}
+
+#[test]
+fn layers_blend_exactly_in_any_order() {
+    let materials = vec![veil(Vec3::X, 0.5), veil(Vec3::Y, 0.25), emitter(Vec3::Z)];
+    for order in [[0, 1, 2], [2, 1, 0], [1, 0, 2]] {
+        let instances = order.map(|layer| square(layer, 1.0, [0.0, 0.0, -(layer as f64)]));
+        let found = radiance(&in_the_dark(materials.clone(), instances.into()), (4, 4)).middle();
+        assert_close(found, Vec3::new(0.5, 0.125, 0.375), 2.0 * HALF_FLOAT, 0.0, order);
+    }
+}
+
+#[test]
+fn crossing_layers_swap_where_they_cross() {
+    let tilted = |material, slope| panel(material, DVec3::ZERO, DVec3::new(1.0, 0.0, slope), DVec3::Y);
+    let scene = in_the_dark(vec![veil(Vec3::X, 0.5), veil(Vec3::Y, 0.5)], vec![tilted(0, -0.5), tilted(1, 0.5)]);
+    let expected = [[Vec3::new(0.5, 0.25, 0.0); 4], [Vec3::new(0.25, 0.5, 0.0); 4]].concat();
+    assert_same_radiance(&radiance(&scene, (8, 8)).row(4), &expected, 2.0 * HALF_FLOAT, "two cards");
+}
+
+#[test]
+fn the_folds_of_one_mesh_blend_nearest_last() {
+    for nearest_first in [1.0, -1.0] {
+        // Two sheets, joined outside the picture. The nearer is red.
+        let point = |uv: Vec2| {
+            let x = if (0.2..0.8).contains(&uv.x) { 2.0 } else { -2.0 };
+            Vec3::new(x, 4.0 * uv.y - 2.0, nearest_first * (0.5 - uv.x).signum())
+        };
+        let mut mesh = Mesh::from_surface(3, 1, point);
+        mesh.normals.fill(Vec3::Z);
+        mesh.colors =
+            mesh.positions.iter().map(|at| if at.z > 0.0 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }).collect();
+        let material = Material { opacity: 0.5, vertex_colors: true, ..matte(1.0) };
+        let scene = Scene {
+            meshes: vec![Arc::new(mesh)],
+            ..stage(vec![material], vec![square(0, 1.0, [0.0; 3])], vec![ambient(1.0)])
+        };
+        assert_close(radiance(&scene, (4, 4)).middle(), Vec3::new(0.5, 0.25, 0.0), 0.0, 0.005, nearest_first);
+    }
+}
+
+#[test]
+fn a_pane_and_a_slab_pass_92_percent_head_on() {
+    for thickness in [0.0, 0.5] {
+        let found = radiance(&through(glass(thickness), 0.0, 9.0), (16, 16)).middle();
+        assert_close(found, TWO_FACES * Vec3::X, 0.005, 0.0, thickness);
+    }
+}
+
+#[test]
+fn a_pane_reflects_from_both_faces() {
+    let mut scene = stage(vec![glass(0.0)], vec![square(0, 1.0, [0.0; 3])], Vec::new());
+    scene.environment = environment(|direction| Vec3::splat(f32::from(direction.z > 0.0)));
+    assert_close(radiance(&scene, (4, 4)).middle(), Vec3::splat(1.0 - TWO_FACES), 0.02, 0.0, "2F / (1 + F)");
+}
+
+#[test]
+fn a_slab_shifts_a_stripe_as_far_as_snell_says() {
+    for (ior, thickness, incidence) in [(1.5, 0.8, 0.7f32), (1.33, 0.5, -0.9), (2.4, 0.8, 0.4), (1.5, 0.0, 0.7)] {
+        let scene = through(Material { ior, ..glass(thickness) }, incidence.into(), 0.1);
+        let refracted = (incidence.sin() / ior).asin();
+        let expected = thickness * (incidence - refracted).sin() / refracted.cos();
+        let (found, _) = radiance(&scene, (SIDE, SIDE)).red_spot();
+        assert!(found.distance(expected * Vec2::X) < 1.0 / SIDE as f32, "{found} for {expected} at index {ior}");
+    }
+}
+
+#[test]
+fn absorption_is_exponential_in_the_path() {
+    for (thickness, incidence) in [(0.25, 0.0), (1.0, 0.0), (1.0, 0.6f32)] {
+        let passed = |material| radiance(&through(material, incidence.into(), 9.0), (16, 16)).middle().x;
+        let tinted = Material { attenuation_color: Vec3::splat(0.4), attenuation_distance: 0.5, ..glass(thickness) };
+        let path = thickness / (incidence.sin() / 1.5).asin().cos();
+        let (found, expected) = (passed(tinted) / passed(glass(thickness)), 0.4f32.powf(path / 0.5));
+        assert!((found / expected - 1.0).abs() < 0.01, "{found} for {expected} over {path}");
+    }
+}
+
+#[test]
+fn a_prism_reflects_everything_past_the_critical_angle() {
+    // The ray meets the far face at 45 degrees, which is critical for an index of 1.414, and is turned to +X.
+    let far_face = panel(0, DVec3::NEG_Z, DVec3::new(-1.0, 0.0, 1.0), DVec3::Y);
+    let mut scene = stage(vec![glass(2.0)], vec![square(0, 1.0, [0.0; 3]), far_face], Vec::new());
+    scene.environment =
+        environment(|direction| Vec3::new(f32::from(direction.x > 0.9), f32::from(direction.x < 0.0), 0.0));
+    scene.camera = looking(20.0 * DVec3::Z, DVec3::ZERO, Projection::Perspective { fov: 4.0 }).into();
+    let mut seen = |ior| {
+        scene.materials[0].ior = ior;
+        radiance(&scene, (33, 33)).middle()
+    };
+    let (beyond, within) = (seen(1.5), seen(1.2));
+    assert!(beyond.min_element() >= 0.0 && beyond.max_element() > 0.9, "{beyond}");
+    assert!(beyond.max_position() != within.max_position() && within.max_element() > 0.85, "{beyond}, {within}");
+}
+
+#[test]
+fn rough_glass_blurs_what_is_behind_and_keeps_its_light() {
+    for thickness in [0.0, 0.3] {
+        let [clear, frosted] = [0.0, 0.35]
+            .map(|roughness| radiance(&through(Material { roughness, ..glass(thickness) }, 0.0, 0.1), (SIDE, SIDE)));
+        assert!(frosted.red_spot().1.x > 2.0 * clear.red_spot().1.x, "{thickness}");
+        assert_close(mean(&frosted.all()), mean(&clear.all()), 0.05, 0.0, thickness);
+    }
+}
+
+#[test]
+fn clear_and_frosted_glass_vanish_in_a_uniform_environment() {
+    let kinds = [(0.0, 0.0), (0.0, 0.4), (1.0, 0.0), (1.0, 0.4)];
+    assert_vanishes(
+        &furnace(kinds.map(|(thickness, roughness)| Material { roughness, ..glass(thickness) }).into()),
+        0.03,
+    );
+}
+
+#[test]
+fn a_shadow_is_as_light_as_what_its_caster_passes() {
+    let green = Material { base_color: Vec3::new(0.25, 1.0, 0.25), ..glass(0.0) };
+    for (material, expected) in
+        [(veil(Vec3::ZERO, 0.25), Vec3::splat(0.75)), (green.clone(), TWO_FACES * green.base_color)]
+    {
+        let instances = vec![square(0, 1.0, [0.0; 3]), square(1, 0.5, [0.0, 0.0, 6.0])];
+        let mut scene = stage(vec![matte(1.0), material], instances, vec![casting(sun(Vec3::Z))]);
+        scene.settings.shadows = true;
+        let picture = channel(&scene, (16, 16), Channel::Shadows);
+        assert_close(picture.middle(), expected, 0.01, 0.0, "behind it");
+        assert_close(picture.at(1, 1), Vec3::ONE, 0.01, 0.0, "beside it");
+    }
+}
+
+#[test]
+fn a_translucent_surface_is_lit_and_shadowed_as_an_opaque_one_is() {
+    let instances = vec![ball(0, 0.9, [0.0; 3]), square(1, 0.3, [0.0, 0.0, 6.0])];
+    let paint = Material { coat: 1.0, ..Material::default() };
+    let mut scene = stage(vec![paint, matte(0.0)], instances, vec![casting(sun(Vec3::Z))]);
+    (scene.settings.shadows, scene.settings.back_faces) = (true, false);
+    let expected = Vec::from_iter(radiance(&scene, (32, 32)).all().into_iter().map(|light| light / 2.0));
+    assert_eq!(expected[16 * 32 + 16], Vec3::ZERO, "the middle is in shadow");
+    scene.materials[0].opacity = 0.5;
+    assert_same_radiance(&radiance(&scene, (32, 32)).all(), &expected, 0.01, "half of the ball");
+}
