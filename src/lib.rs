@@ -12,6 +12,8 @@
 //! To see how a frame is made, start reading at `src/frame.rs`.
 
 pub mod bench;
+#[cfg(feature = "live-shaders")]
+mod build;
 mod frame;
 mod gpu;
 mod gpu_scene;
@@ -20,8 +22,10 @@ mod picture;
 mod renderer;
 pub mod scene;
 mod shaders;
+mod viewer;
 
 pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture, write_atomically};
 pub use renderer::{Renderer, Shot};
+pub use viewer::Viewer;
