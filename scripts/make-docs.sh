@@ -59,12 +59,13 @@ picture tone_maps 208x156 assets/forms/knot.obj --material copper --set render.e
     --sweep render.tone_map=pbr-neutral,agx,aces,reinhard,none
 picture sweep 150x130 assets/forms/knot.obj --material copper --sweep roughness=0:1:6 --sweep metallic=0,1
 picture presets 150x120 assets/forms/knot.obj --sweep "preset=$(burnish list presets | paste -sd, -)"
-picture models 190x150 assets/forms/knot.obj --material plastic --set materials.plastic.roughness=0.4 \
-    --set lights.0.type=directional --set 'lights.0.direction=[1,-1,-0.3]' --set lights.0.intensity=4 \
-    --set render.background=0.03 --sweep "render.shading=$(burnish list shading | paste -sd, -)"
-burnish lobe copper -o "$work/images/lobe.jpg"
+picture models 250x150 assets/forms/sphere.obj --material plastic --set materials.plastic.roughness=0.55 \
+    --set materials.plastic.specular_color=0.15 --set render.background=0.03 \
+    --set lights.0.type=directional --set 'lights.0.direction=[0.2,-0.8,-1]' --set lights.0.intensity=3 \
+    --sweep "render.shading=$(burnish list shading | paste -sd, -)"
+burnish lobe copper --size 1024x576 -o "$work/images/lobe.jpg"
 burnish lobe default --set base_color=1 --set metallic=1 --set roughness=0.6 --incidence 60 \
-    --shading pbr,phong,blinn-phong,cook-torrance,ward,karis -o "$work/images/energy.jpg"
+    --shading pbr,phong,blinn-phong,cook-torrance,ward,karis --size 1024x576 -o "$work/images/energy.jpg"
 
 diagram=$(burnish graph --format mermaid)
 costs=$(burnish bench showcase --json | jq --raw-output '
