@@ -19,7 +19,7 @@ def rgb(value: Any) -> dict[str, Any]:
 
 def surface(material: Material) -> dict[str, Any]:
     color, alpha = np.array(material["base_color"]), float(np.square(material["roughness"]))
-    ggx = {"distribution": "ggx", "alpha": alpha}
+    ggx: dict[str, Any] = {"distribution": "ggx", "alpha": alpha}
     if "transmission" in material:
         boundary = {"type": "roughdielectric", **ggx} if alpha > 0 else {"type": "dielectric"}
         return {"bsdf": boundary | {"int_ior": material["ior"], "ext_ior": 1.0}}
@@ -34,7 +34,7 @@ def surface(material: Material) -> dict[str, Any]:
         albedo = 1 - np.exp(color * (-5.09406 + color * (2.61188 - 4.31805 * color)))
         density = 1 / (np.array(material["subsurface_radius"]) * (1.9 - color + 3.5 * (color - 0.8) ** 2))
         diffuser = {"type": "principledthin", "base_color": rgb(1), "diff_trans": 2.0}
-        gloss = {"type": "twosided", "bsdf": {"type": "roughconductor", **ggx}}
+        gloss: dict[str, Any] = {"type": "twosided", "bsdf": {"type": "roughconductor", **ggx}}
         return {
             "bsdf": {"type": "blendbsdf", "weight": 0.04, "first": diffuser, "second": gloss},
             "interior": {

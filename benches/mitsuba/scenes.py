@@ -53,8 +53,8 @@ RED, GREEN, BLUE = matte(0.7, 0.1, 0.08), matte(0.15, 0.5, 0.15), matte(0.1, 0.2
 CHROME, GOLD = metal(0.9, 0.9, 0.9, roughness=0.08), metal(0.95, 0.7, 0.3, roughness=0.3)
 COPPER, STEEL = metal(0.93, 0.6, 0.5, roughness=0.2), metal(0.55, 0.55, 0.55, roughness=0.45)
 GLASS: Material = {"base_color": (1, 1, 1), "roughness": 0, "transmission": 1, "ior": 1.5, "thickness": 2}
-SKIN = matte(0.56, 0.31, 0.21, roughness=0.48) | {"subsurface": 1, "subsurface_radius": (0.12, 0.05, 0.03)}
-WAX = matte(0.85, 0.66, 0.32, roughness=0.38) | {"subsurface": 1, "subsurface_radius": (0.15, 0.1, 0.05)}
+SKIN: Material = matte(0.56, 0.31, 0.21, roughness=0.48) | {"subsurface": 1, "subsurface_radius": (0.12, 0.05, 0.03)}
+WAX: Material = matte(0.85, 0.66, 0.32, roughness=0.38) | {"subsurface": 1, "subsurface_radius": (0.15, 0.1, 0.05)}
 
 SCENES = {
     "matte, sun": Scene(still_life(GREY, RED, CLAY, BLUE, GREEN), "sky", (0.6, -0.7, -0.4), 3),

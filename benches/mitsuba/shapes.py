@@ -61,7 +61,7 @@ def environment(name: str) -> Array:
     if name == "sky":
         sky = np.array([0.75, 0.8, 0.85]) + np.sqrt(np.abs(up)) * np.array([-0.5, -0.4, -0.1])
         return np.where(up > 0, sky, np.array([0.2, 0.17, 0.13]))
-    room = (0.2 + 0.1 * up) * np.ones(3)
+    room: Array = (0.2 + 0.1 * up) * np.ones(3)
     for middle, radiance in (-0.6, [5.0, 4.6, 4.0]), (0.45, [1.6, 2.0, 2.6]):
         room[(np.abs(azimuth - middle) < 0.12) & (np.abs(polar - 0.3) < 0.1)] = radiance
     return room
