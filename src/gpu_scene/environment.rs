@@ -51,9 +51,10 @@ impl EnvironmentMaps {
         let mut plain = level;
         rec.write_image(&mut panorama, 0, bytemuck::cast_slice(&halves(&plain, scale)))?;
         for index in 1..spec.levels {
-            let round = plain.resized(spec.level_size(index), true);
+            // Widening whole texels of this level, and not the finer ones, keeps a sun's power wherever it lies.
+            plain = plain.resized(spec.level_size(index), false);
+            let round = plain.resized(plain.size, true);
             rec.write_image(&mut panorama, index, bytemuck::cast_slice(&halves(&round, scale)))?;
-            plain = plain.resized(round.size, false);
         }
         let mean = plain.mean();
 
