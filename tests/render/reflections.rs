@@ -26,7 +26,8 @@ fn lower_half(scene: &Scene) -> Values {
 #[test]
 fn a_mirror_floor_shows_an_object_where_its_image_is() {
     for projection in [Projection::default(), FLAT] {
-        let mut scene = over_a_floor(0.0, 0.4, projection);
+        // It stands on the floor: a ray that passes under a thin thing can't be told from one that meets a thick one.
+        let mut scene = over_a_floor(0.0, 0.2, projection);
         let found = lower_half(&scene);
         scene.instances = moved(&scene.instances[..1], DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0)));
         let expected = lower_half(&scene);
