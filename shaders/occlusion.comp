@@ -20,7 +20,7 @@ const int SLICES = 2, STEPS = 6;
 // room is lit as if its far walls were open.
 const float REACH = 0.3;
 // An occluder is taken to be this many times as thick as it is far away, which closes the gaps between taps.
-const float THICKNESS = 0.8;
+const float THICKNESS = 1.1;
 
 // 0 where there is nothing.
 float distance_at(vec2 pixel) {

@@ -20,8 +20,8 @@ fn corner() -> Scene {
     occluded(vec![floor(0, 9.0), square(0, 9.0, [0.0; 3])], [0.0, 3.0, 3.0], Projection::default())
 }
 
-fn visibility(scene: &Scene) -> Values {
-    linear(scene, Shot { channel: Some(Channel::AmbientOcclusion), samples: Some(4), ..shot((SIDE, SIDE)) })
+fn visibility(scene: &Scene, side: u32) -> Values {
+    linear(scene, Shot { channel: Some(Channel::AmbientOcclusion), samples: Some(4), ..shot((side, side)) })
 }
 
 #[test]
@@ -40,16 +40,18 @@ fn an_open_plane_has_none_from_any_angle() {
 
 #[test]
 fn a_corner_sees_half_of_the_sky() {
-    let picture = visibility(&corner());
-    for y in [SIDE / 2 - 4, SIDE / 2 + 3] {
-        assert_close(mean(&picture.row(y)[40..88]), Vec3::splat(0.5), 0.0, 0.1, y);
+    // Occluders are sought within a share of the picture, so this holds only very near the corner.
+    let picture = visibility(&corner(), 320);
+    for y in [156, 163] {
+        assert_close(mean(&picture.row(y)[120..200]), Vec3::splat(0.5), 0.0, 0.1, y);
     }
 }
 
 #[test]
 fn a_ball_hides_its_form_factor_from_the_floor() {
     let (radius, eye) = (0.2, [0.0, 5.0, 0.01]);
-    let row = visibility(&occluded(vec![floor(0, 9.0), ball(0, radius, [0.0, radius, 0.0])], eye, FLAT)).row(SIDE / 2);
+    let row =
+        visibility(&occluded(vec![floor(0, 9.0), ball(0, radius, [0.0, radius, 0.0])], eye, FLAT), SIDE).row(SIDE / 2);
     for x in [80, 84, 90, 100, 120] {
         let hidden = (radius / cell_center(x, SIDE as usize).x.hypot(radius)).powi(3) as f32;
         assert_close(row[x], Vec3::splat(1.0 - hidden), 0.0, 0.07, x);
