@@ -12,7 +12,7 @@ uvec2 tile_list() { return CULLED ? tiles[tile_in_band().y * tiles_per_row + til
 
 vec3 shadow_at(uint shadow, Point point, vec3 normal, float n_dot_l) {
     float noise = pixel_noise(vec2(point.pixel)) + view.noise_offset;
-    return shadow_visibility(shadow, point.position, normal, n_dot_l, view_pixel_size(view, -point.position.z), noise, !TRANSLUCENT);
+    return shadow_visibility(shadow, point.position, normal, point.towards_eye, n_dot_l, view_pixel_size(view, -point.position.z), noise, !TRANSLUCENT);
 }
 
 mat3 shading_frame(Surface surface, vec3 towards_eye) {

@@ -9,6 +9,8 @@ const uint MAX_CASCADES = 6u;
 const uint SHADOW_DIRECTIONAL = 0u;
 const uint SHADOW_SPOT = 1u;
 const uint SHADOW_CUBE = 2u;
+// As a share of a map's half-width.
+const float WIDEST_PENUMBRA = 0.25;
 
 struct Shadow {
     mat4 light_from_view;  // x right, y down and z along the light
@@ -44,7 +46,7 @@ struct Shadowed {
     float search;  // the greatest such difference of depth that is worth looking for
 };
 
-// `lift` is the normal, as long as the point should be moved along it for each texel or pixel of uncertainty.
+// `lift` is how the point should be moved for each texel or pixel of uncertainty.
 Shadowed find_in_maps(uint index, vec3 position, vec3 lift, float pixel_size) {
     mat4 light_from_view = shadows[index].light_from_view;
     vec3 point = (light_from_view * vec4(position, 1.0)).xyz;
@@ -53,10 +55,13 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, float pixel_size) {
     Shadowed found;
     if (shadows[index].kind == SHADOW_DIRECTIONAL) {
         vec4 cascade = vec4(shadows[index].cascades[0].xyz, 0.0);
+        // A cascade must hold the penumbra of a blocker that is twice as far away as the eye.
+        float penumbra = SOFT_SHADOWS ? shadows[index].softness * min(shadows[index].depth_end + point.z, -2.0 * position.z) : 0.0;
         for (uint finer = 1u; finer < shadows[index].map_count; finer++) {
             vec3 candidate = shadows[index].cascades[finer].xyz;
             vec2 reach = abs(point.xy - candidate.xy) * candidate.z;
-            if (max(reach.x, reach.y) < 0.9) cascade = vec4(candidate, float(finer));
+            float margin = penumbra * candidate.z;
+            if (max(reach.x, reach.y) < min(0.9, 1.0 - margin) && margin <= WIDEST_PENUMBRA) cascade = vec4(candidate, float(finer));
         }
         point += lift * max(2.0 / (cascade.z * atlas.map_size), 0.5 * pixel_size);
         found.place = (point.xy - cascade.xy) * cascade.z;
@@ -102,7 +107,7 @@ vec3 shadow_tap(Shadowed point, vec2 offset, float gap, bool tinted) {
 // which also keeps a sloping surface from shadowing itself.
 vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
     const int SEARCH_TAPS = 10, FILTER_TAPS = 14;
-    float texel = 2.0 / atlas.map_size, search = min(point.penumbra * point.search, 0.25);
+    float texel = 2.0 / atlas.map_size, search = min(point.penumbra * point.search, WIDEST_PENUMBRA);
     vec2 turn = turn_by(2.0 * PI * noise), blockers = vec2(0.0);
     for (int tap = 0; tap < SEARCH_TAPS; tap++) {
         float reach = search * float(tap) / float(SEARCH_TAPS - 1);
@@ -127,8 +132,10 @@ vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
 
 // The share of a light that reaches a point. Translucent surfaces tint what lies behind them all, so `tinted` is
 // false for those surfaces themselves.
-vec3 shadow_visibility(uint index, vec3 position, vec3 normal, float n_dot_l, float pixel_size, float noise, bool tinted) {
-    Shadowed point = find_in_maps(index, position, normal * (2.0 - 1.25 * n_dot_l), pixel_size);
+vec3 shadow_visibility(uint index, vec3 position, vec3 normal, vec3 towards_eye, float n_dot_l, float pixel_size, float noise, bool tinted) {
+    // The way to the eye is clear, so a step along it takes the filter's taps out of a corner, where they would leak.
+    vec3 inwards = 2.5 * scaled_sum(normal, -fused_dot(normal, towards_eye), towards_eye);
+    Shadowed point = find_in_maps(index, position, scaled_sum(normal, 2.0 - 1.25 * n_dot_l, inwards), pixel_size);
     if (SOFT_SHADOWS && point.penumbra > 0.0) return soft_shadow(point, noise, tinted);
     vec2 half_texel = vec2(1.0, -1.0) / atlas.map_size;
     return 0.25 * (shadow_tap(point, half_texel.xx, 0.0, tinted) + shadow_tap(point, half_texel.xy, 0.0, tinted)
