@@ -3,6 +3,7 @@
 // Taps are drawn from the widest profile and weighted by their distance in space (Golubev 2018).
 
 #include "lib/gbuffer_planes.glsl"
+#include "lib/pixel_albedo.glsl"
 #include "lib/sampling.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -52,11 +53,12 @@ void main() {
     vec4 light = texelFetch(radiance, pixel, 0), own = texelFetch(beneath, pixel, 0);
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     if (pixel_depth > 0.0 && own.a > 0.0) {
-        Keys keys = unpack_core(texelFetch(core, pixel, 0), false).keys;
-        unpack_extras(texelFetch(extras, pixel, 0), keys);
+        Surface surface = surface_at(pixel);
+        // This falls towards a silhouette, where the gloss takes over, so it applies where the light comes out.
+        vec3 albedo = albedo_towards(surface, towards_viewer(view, vec2(pixel) + 0.5)).diffuse;
         vec3 position = view_position(view, vec2(pixel) + 0.5, pixel_depth);
-        vec3 radius = max(keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
-        light.rgb = clamp(light.rgb + keys.base_color * (spread_light(pixel, position, own, radius) - own.rgb), 0.0, LARGEST_HALF);
+        vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
+        light.rgb = clamp(light.rgb + albedo * (spread_light(pixel, position, own, radius) - own.rgb), 0.0, LARGEST_HALF);
     }
     imageStore(scattered, pixel, light);
 }

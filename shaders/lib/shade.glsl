@@ -104,9 +104,9 @@ vec3 light_through(Surface surface, Point point, uint shadow) {
 }
 
 // Splits off what the subsurface pass will spread. Its alpha tells materials apart.
-vec3 keep_on_surface(Keys keys, Point point, Lit lit) {
-    vec4 spread = vec4(keys.subsurface * lit.diffuse / max(keys.base_color, 1e-4), 0.0);
-    if (keys.subsurface > 0.0) spread.a = 1.0 + float(pack_magnitudes(keys.subsurface_radius) % 1021u);
+vec3 keep_on_surface(Keys keys, Point point, Lit lit, vec3 diffuse_albedo) {
+    vec4 spread = vec4(keys.subsurface * lit.diffuse / max(diffuse_albedo, 1e-4), 0.0);
+    if (keys.subsurface > 0.0) spread.a = 1.0 + float((pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u);
     if (LATER_BATCH) spread.rgb += imageLoad(beneath, point.pixel).rgb;
     imageStore(beneath, point.pixel, min(spread, LARGEST_HALF));
     return lit.surface + lit.diffuse;
@@ -165,5 +165,5 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
         }
     }
     if (SHOW == SHOW_SHADOWS) return LATER_BATCH ? vec3(0.0) : shadowed / unshadowed;
-    return SUBSURFACE ? keep_on_surface(surface.keys, point, lit) : lit.surface;
+    return SUBSURFACE ? keep_on_surface(surface.keys, point, lit, brdf.diffuse_share) : lit.surface;
 }
