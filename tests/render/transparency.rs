@@ -11,6 +11,8 @@ use std::sync::Arc;
 const SIDE: u32 = 96;
 /// What two faces of index 1.5 pass head-on, with the light that bounces between them.
 const TWO_FACES: f32 = 0.96 / 1.04;
+/// The albedo's fit puts each face's 4% at 4.4%, of the 1.5 points that the material model lets it err by.
+const ALBEDO_FIT: f32 = 0.008;
 
 fn in_the_dark(materials: Vec<Material>, instances: Vec<Instance>) -> Scene {
     stage(materials, instances, vec![ambient(0.0)])
@@ -76,7 +78,7 @@ fn the_folds_of_one_mesh_blend_nearest_last() {
 fn a_pane_and_a_slab_pass_92_percent_head_on() {
     for thickness in [0.0, 0.5] {
         let found = radiance(&through(glass(thickness), 0.0, 9.0), (16, 16)).middle();
-        assert_close(found, TWO_FACES * Vec3::X, 0.005, 0.0, thickness);
+        assert_close(found, TWO_FACES * Vec3::X, 0.0, ALBEDO_FIT, thickness);
     }
 }
 
@@ -84,7 +86,7 @@ fn a_pane_and_a_slab_pass_92_percent_head_on() {
 fn a_pane_reflects_from_both_faces() {
     let mut scene = stage(vec![glass(0.0)], vec![square(0, 1.0, [0.0; 3])], Vec::new());
     scene.environment = environment(|direction| Vec3::splat(f32::from(direction.z > 0.0)));
-    assert_close(radiance(&scene, (4, 4)).middle(), Vec3::splat(1.0 - TWO_FACES), 0.02, 0.0, "2F / (1 + F)");
+    assert_close(radiance(&scene, (4, 4)).middle(), Vec3::splat(1.0 - TWO_FACES), 0.0, ALBEDO_FIT, "2F / (1 + F)");
 }
 
 #[test]
@@ -115,15 +117,15 @@ fn a_prism_reflects_everything_past_the_critical_angle() {
     let far_face = panel(0, DVec3::NEG_Z, DVec3::new(-1.0, 0.0, 1.0), DVec3::Y);
     let mut scene = stage(vec![glass(2.0)], vec![square(0, 1.0, [0.0; 3]), far_face], Vec::new());
     scene.environment =
-        environment(|direction| Vec3::new(f32::from(direction.x > 0.9), f32::from(direction.x < 0.0), 0.0));
+        environment(|direction| Vec3::new(f32::from(direction.x > 0.9), f32::from(direction.z < -0.9), 0.0));
     scene.camera = looking(20.0 * DVec3::Z, DVec3::ZERO, Projection::Perspective { fov: 4.0 }).into();
     let mut seen = |ior| {
         scene.materials[0].ior = ior;
         radiance(&scene, (33, 33)).middle()
     };
     let (beyond, within) = (seen(1.5), seen(1.2));
-    assert!(beyond.min_element() >= 0.0 && beyond.max_element() > 0.9, "{beyond}");
-    assert!(beyond.max_position() != within.max_position() && within.max_element() > 0.85, "{beyond}, {within}");
+    assert!(beyond.x > 0.95 && beyond.y < 0.001, "{beyond}");
+    assert!(within.x < 0.1 && within.y > 0.85, "{within}");
 }
 
 #[test]
