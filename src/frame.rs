@@ -2,6 +2,7 @@
 
 mod anti_aliasing;
 mod bloom;
+mod bounce;
 mod channel;
 mod draw_list;
 mod exposure;
@@ -55,6 +56,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
     let lighting = Lighting::new(rec, scene, view, &shadows, &occlusion)?;
     let lit = lighting.run(rec, &gbuffer)?;
     let radiance = subsurface::run(rec, view, &gbuffer, &lit)?;
+    let radiance = bounce::run(rec, scene, view, &lighting, &gbuffer, radiance)?;
     let radiance = reflections::run(rec, view, &gbuffer, &lit, radiance)?;
     let radiance = transparency::run(rec, scene, view, &lighting, &gbuffer, radiance)?;
     let radiance = channel::run(rec, scene, view, &gbuffer, &shadows, radiance)?;

@@ -99,6 +99,7 @@ channels! {
     SheenLight = Source::Lighting(shaders::SHOW_SHEEN);
     Environment = Source::Lighting(shaders::SHOW_ENVIRONMENT);
     SubsurfaceLight = Source::Change;
+    Bounce = Source::Change;
     Reflections = Source::Change;
     Transparency = Source::Change;
     AntiAliasing = Source::Change;

@@ -26,7 +26,7 @@ pub struct Lighting<'a> {
     scene: &'a GpuScene,
     view: &'a View,
     shadows: &'a Shadows,
-    occlusion: &'a Image,
+    pub occlusion: &'a Image,
     pub lights: Lights,
     pub surroundings: Buffer<shaders::Surroundings>,
     /// A pixel, and where to note what each light adds to it.

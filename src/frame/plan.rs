@@ -17,6 +17,8 @@ pub struct Plan {
     /// The studio's floor has something to show.
     pub ground: bool,
     pub subsurface: bool,
+    /// Traced light takes the place of the occlusion's estimate. Rays can't find the studio's unseen floor.
+    pub bounce: bool,
     pub reflections: bool,
     pub transparency: bool,
     pub specular_anti_aliasing: bool,
@@ -45,6 +47,9 @@ impl Plan {
         let occlusion =
             !inspected && settings.ambient_occlusion && (surrounded || channel == Some(Channel::AmbientOcclusion));
         let temporal = request.temporal && settings.anti_aliasing && reaches(Channel::AntiAliasing);
+        let has_ambient = scene.lights.iter().any(|light| light.kind == LightKind::Ambient && light.intensity > 0.0);
+        let can_bounce = occlusion && scene.floor.is_none() && (has_ambient || scene.environment.is_some());
+        let is_still = request.sample.count > 1 && !temporal;
         let is_developed = request.output == Output::Display && channel.is_none_or(Channel::is_light);
         let metered = settings.exposure == Exposure::Auto && (is_developed || channel == Some(Channel::Exposure));
         let bloom = (settings.bloom > 0.0 && is_developed && channel.is_none()) || channel == Some(Channel::Bloom);
@@ -57,6 +62,7 @@ impl Plan {
             occlusion,
             ground: scene.floor.is_some() && (shadows || occlusion) && reaches(Channel::SubsurfaceLight),
             subsurface: materials.subsurface && reaches(Channel::SubsurfaceLight),
+            bounce: can_bounce && (is_still || channel == Some(Channel::Bounce)) && reaches(Channel::Bounce),
             reflections: settings.reflections && materials.glossy && reaches(Channel::Reflections),
             transparency: materials.translucent && reaches(Channel::Transparency),
             specular_anti_aliasing: !inspected && settings.anti_aliasing && (temporal || request.sample.count > 1),

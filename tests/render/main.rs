@@ -2,6 +2,7 @@
 
 mod albedo;
 mod bench;
+mod bounce;
 mod camera;
 mod cli;
 mod culling;

@@ -136,7 +136,9 @@ pub fn furnace(materials: Vec<Material>) -> Scene {
 #[track_caller]
 pub fn assert_vanishes(furnace: &Scene, tolerance: f32) {
     assert!(channel(furnace, (16, 16), burnish::Channel::Depth).coverage() > 0.25, "the models are in view");
-    for (pixel, found) in radiance(furnace, (96, 96)).all().into_iter().enumerate() {
-        assert_close(found, Vec3::ONE, tolerance, 0.0, (pixel % 96, pixel / 96));
+    for samples in [1, 2] {
+        for (pixel, found) in sampled(furnace, 96, samples).all().into_iter().enumerate() {
+            assert_close(found, Vec3::ONE, tolerance, 0.0, (samples, pixel % 96, pixel / 96));
+        }
     }
 }

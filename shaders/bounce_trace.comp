@@ -1,0 +1,44 @@
+#version 460
+// Sends two cosine-weighted rays from every second pixel each way, and notes how much more light they meet in the
+// picture than the surroundings would have given.
+
+#include "lib/gbuffer_planes.glsl"
+#include "lib/sampling.glsl"
+#include "lib/surroundings.glsl"
+#include "lib/trace.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 5) uniform texture2D radiance;
+layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which is 0 where there is nothing
+
+// So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
+const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.45;
+
+vec3 gain(ivec2 texel, vec3 position) {
+    vec3 normal = unpack_normal(texelFetch(core, 2 * texel, 0).x), sum = vec3(0.0), hit;
+    vec3 origin = position + 1.5 * view_pixel_size(view, -position.z) * normal;
+    vec2 noise = interleaved_noise(texel, view.noise_offset);
+    for (int ray = 0; ray < 2; ray++) {
+        float height = 0.5 * (noise.x + float(ray));
+        vec3 direction = axes_across(normal) * (sqrt(1.0 - height) * turn_by(PI * (2.0 * noise.y + float(ray)))) + sqrt(height) * normal;
+        if (!trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset), hit)) continue;
+        vec3 hidden = surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS);
+        vec3 light = texelFetch(radiance, ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5)), 0).rgb;
+        sum += light * min(1.0, max(BRIGHTEST, largest(hidden)) / max(largest(light), TINY)) - hidden;
+    }
+    return 0.5 * sum;
+}
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    vec2 pixel = vec2(2 * texel) + 0.5;
+    if (any(greaterThan(pixel, view.size))) return;
+    float pixel_depth = texelFetch(depth, 2 * texel, 0).r;
+    vec4 result = vec4(0.0);
+    if (pixel_depth > 0.0) {
+        vec3 position = view_position(view, pixel, pixel_depth);
+        result = vec4(gain(texel, position), -position.z);
+    }
+    imageStore(gains, texel, result);
+}
