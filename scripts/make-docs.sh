@@ -43,7 +43,7 @@ awk 'BEGIN {
     }
 }' >"$work/lamps.toml"
 
-picture showcase 1280x720
+picture showcase 1280x720 --set camera.fov=22.5
 picture translucent 832x468 translucent
 for name in shadow_maps shadows normal base_color ambient_occlusion diffuse_light specular_light reflections \
     anti_aliasing bloom; do

@@ -78,7 +78,9 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
             // The slope keeps a plane from hiding itself through the taps' rounding to pixels.
             if (distance > 0.0 && inside == other && gap < radius && fused_dot(front, normal) > 0.04 * gap) {
                 float near_cosine = fused_dot(front, towards_eye) / gap;
-                float far_cosine = (near_cosine - THICKNESS) * inversesqrt(1.0 + THICKNESS * (THICKNESS - 2.0 * near_cosine));
+                // Thinning out towards the radius leaves no edge there.
+                float thickness = THICKNESS * saturate(2.0 - 2.0 * gap / radius);
+                float far_cosine = (near_cosine - thickness) * inversesqrt(max(fma(thickness, thickness - 2.0 * near_cosine, 1.0), 1e-6));
                 float near_share = fma(side, slice_weight(near_cosine, side, tilt), below) / whole;
                 float far_share = fma(side, slice_weight(max(far_cosine, -side * tilt.y), side, tilt), below) / whole;
                 hidden |= sectors_below(near_share) ^ sectors_below(far_share);

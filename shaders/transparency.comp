@@ -43,18 +43,20 @@ float cone_radius(vec3 origin, vec3 hit, float angle) {
     return angle * distance(origin, position) / view_pixel_size(view, -position.z);
 }
 
-vec4 surrounding_light(vec3 direction, float angle) {
-    return vec4(surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0))), 1.0);
+// For a ray that meets nothing before `end`, where it vanishes or leaves the picture. Indoors, the picture there is a
+// better guess than the surroundings, which walls would hide.
+vec4 light_beyond(vec3 origin, vec3 direction, vec2 end, float angle, float noise) {
+    vec2 margin = min(end, view.size - end) / (0.05 * view.size.y);
+    float shown = direction.z > 0.0 ? 0.0 : saturate(min(margin.x, margin.y) - 0.1);
+    if (depth_under(view, opaque_depth, end) > 0.0) shown = ENVIRONMENT && direction.z > 0.0 ? 0.0 : 1.0;
+    vec4 pictured = blurred_behind(end, cone_radius(origin, vec3(end, 0.0), angle), noise);
+    return mix(vec4(surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0))), 1.0), pictured, shown);
 }
 
-// What a ray that leaves a solid sees: something in the picture, or the background, or else the surroundings.
 vec4 light_along(vec3 origin, vec3 direction, float angle, float noise) {
     vec3 hit;
-    if (trace(view, opaque_depth, origin, direction, noise, hit)) return blurred_behind(hit.xy, cone_radius(origin, hit, angle), noise);
-    vec2 margin = min(hit.xy, view.size - hit.xy) / (0.05 * view.size.y);
-    float shown = depth_under(view, opaque_depth, hit.xy) > 0.0 || direction.z > 0.0 ? 0.0 : saturate(min(margin.x, margin.y) - 0.1);
-    vec4 background = blurred_behind(hit.xy, cone_radius(origin, vec3(hit.xy, 0.0), angle), noise);
-    return mix(surrounding_light(direction, angle), background, shown);
+    if (!trace(view, opaque_depth, origin, direction, noise, hit)) return light_beyond(origin, direction, hit.xy, angle, noise);
+    return blurred_behind(hit.xy, cone_radius(origin, hit, angle), noise);
 }
 
 // Where a ray inside a solid comes out (Wyman 2005): its length, which `longest` bounds, and the inward normal
@@ -89,9 +91,11 @@ vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 norm
     vec3 exit = position + path * inside, outside = refract(inside, normal, material.ior);
 
     // What the far face reflects, which past the critical angle is everything, crosses once more and then leaves
-    // for the surroundings.
+    // unbent and untraced.
     float reflected = outside == vec3(0.0) ? 1.0 : schlick_fresnel(largest(material.keys.specular_color), saturate(-dot(outside, normal)));
-    vec4 light = reflected * vec4(tint, 1.0) * surrounding_light(reflect(inside, normal), angle);
+    vec3 back = reflect(inside, normal), start, span;
+    ray_in_picture(view, exit, back, start, span);
+    vec4 light = reflected * vec4(tint, 1.0) * light_beyond(exit, back, start.xy + span.xy, angle, noise);
     if (reflected < 1.0) light += (1.0 - reflected) * light_along(exit, outside, angle, noise);
     return light;
 }

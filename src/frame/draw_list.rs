@@ -41,7 +41,7 @@ impl Placements {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
     pub clip_from_view: Mat4,
-    /// The height of its target.
+    /// The height of its target. If that is infinite, nothing is simplified.
     pub pixels: f32,
     /// Nothing further along its axis matters.
     pub range: Option<f32>,

@@ -134,7 +134,9 @@ impl View {
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
-        Viewpoint { clip_from_view: self.parameters.clip_from_view, pixels: self.size.y as f32, range: None }
+        // A still picture has every triangle, whether or not simpler meshes have been built meanwhile.
+        let pixels = if self.temporal { self.size.y as f32 } else { f32::INFINITY };
+        Viewpoint { clip_from_view: self.parameters.clip_from_view, pixels, range: None }
     }
 }
 
