@@ -52,6 +52,7 @@ done
 channel light_count showcase "$work/lamps.toml"
 picture lamps 416x234 showcase "$work/lamps.toml"
 channel subsurface_light translucent --set render.exposure=3
+channel bounce --set lights.0.type=ambient --set render.exposure=2
 channel transparency translucent
 picture channels 160x90 --channel all
 picture exposure 272x153 --sweep render.exposure=-2,auto,2
