@@ -24,12 +24,17 @@ bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise,
     const int STRIDES = 28, HALVINGS = 6;
     vec3 start, span;
     ray_in_picture(view, origin, direction, start, span);
-    float in_front = 0.0;
+    float in_front = 0.0, strode = 0.0, crossing = 0.0, pixel_step = 1.0 / max(length(span.xy), 1.0);
     bool was_behind = false;
     for (int stride = 1; stride <= STRIDES; stride++) {
-        float along = stride == STRIDES ? 1.0 : square((float(stride) - noise) / float(STRIDES));
+        float next = stride == STRIDES ? 1.0 : square((float(stride) - noise) / float(STRIDES));
+        // A stride stops short where the ray gets as deep as the last surface seen, or it might step over its edge.
+        float along = crossing > in_front ? clamp(crossing + 0.5 * pixel_step, strode, next) : next;
+        strode = next;
         hit = start + along * span;
-        bool is_behind = max(hit.z, 0.0) < depth_under(view, depth, hit.xy);
+        float surface = depth_under(view, depth, hit.xy);
+        crossing = (surface - start.z) / min(span.z, -TINY);
+        bool is_behind = max(hit.z, 0.0) < surface;
         if (is_behind && !was_behind) {
             float behind = along;
             for (int halving = 0; halving < HALVINGS; halving++) {
