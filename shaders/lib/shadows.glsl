@@ -46,11 +46,10 @@ struct Shadowed {
     float search;  // the greatest such difference of depth that is worth looking for
 };
 
-// `lift` is how the point should be moved for each texel or pixel of uncertainty.
-Shadowed find_in_maps(uint index, vec3 position, vec3 lift, float pixel_size) {
+// `lift` is how the point should be moved for each texel or pixel of uncertainty, and `slide` for each texel.
+Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pixel_size) {
     mat4 light_from_view = shadows[index].light_from_view;
     vec3 point = (light_from_view * vec4(position, 1.0)).xyz;
-    lift = mat3(light_from_view) * lift;
     float depth_scale = shadows[index].depth_scale, map = float(shadows[index].first_map);
     Shadowed found;
     if (shadows[index].kind == SHADOW_DIRECTIONAL) {
@@ -63,7 +62,8 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, float pixel_size) {
             float margin = penumbra * candidate.z;
             if (max(reach.x, reach.y) < min(0.9, 1.0 - margin) && margin <= WIDEST_PENUMBRA) cascade = vec4(candidate, float(finer));
         }
-        point += lift * max(2.0 / (cascade.z * atlas.map_size), 0.5 * pixel_size);
+        float texel = 2.0 / (cascade.z * atlas.map_size);
+        point += mat3(light_from_view) * scaled_sum(lift, max(texel, 0.5 * pixel_size), texel * slide);
         found.place = (point.xy - cascade.xy) * cascade.z;
         found.depth = depth_scale * (shadows[index].depth_end - point.z);
         found.penumbra = shadows[index].softness * cascade.z / depth_scale;
@@ -71,7 +71,8 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, float pixel_size) {
         map += cascade.w;
     } else {
         float zoom = shadows[index].zoom;
-        point += lift * max(2.0 * largest(abs(point)) / (zoom * atlas.map_size), 0.5 * pixel_size);
+        float texel = 2.0 * largest(abs(point)) / (zoom * atlas.map_size);
+        point += mat3(light_from_view) * scaled_sum(lift, max(texel, 0.5 * pixel_size), texel * slide);
         if (shadows[index].kind == SHADOW_CUBE) {
             vec3 size = abs(point);
             float axis = size.z >= max(size.x, size.y) ? 0.0 : size.x >= size.y ? 1.0 : 2.0;
@@ -134,8 +135,8 @@ vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
 // false for those surfaces themselves.
 vec3 shadow_visibility(uint index, vec3 position, vec3 normal, vec3 towards_eye, float n_dot_l, float pixel_size, float noise, bool tinted) {
     // The way to the eye is clear, so a step along it takes the filter's taps out of a corner, where they would leak.
-    vec3 inwards = 2.5 * scaled_sum(normal, -fused_dot(normal, towards_eye), towards_eye);
-    Shadowed point = find_in_maps(index, position, scaled_sum(normal, 2.0 - 1.25 * n_dot_l, inwards), pixel_size);
+    vec3 slide = 2.5 * scaled_sum(normal, -fused_dot(normal, towards_eye), towards_eye);
+    Shadowed point = find_in_maps(index, position, normal * (2.4 - 1.4 * n_dot_l), slide, pixel_size);
     if (SOFT_SHADOWS && point.penumbra > 0.0) return soft_shadow(point, noise, tinted);
     vec2 half_texel = vec2(1.0, -1.0) / atlas.map_size;
     return 0.25 * (shadow_tap(point, half_texel.xx, 0.0, tinted) + shadow_tap(point, half_texel.xy, 0.0, tinted)
@@ -144,7 +145,7 @@ vec3 shadow_visibility(uint index, vec3 position, vec3 normal, vec3 towards_eye,
 
 // How far the light has come through matter to reach a point on a surface's far side.
 float shadow_thickness(uint index, vec3 position, vec3 normal, float pixel_size) {
-    Shadowed point = find_in_maps(index, position, -normal, pixel_size);
+    Shadowed point = find_in_maps(index, position, -normal, vec3(0.0), pixel_size);
     float entry = max(textureLod(shadow_depth, atlas_uv(point, vec2(0.0)), 0.0).r, point.depth);
     float scale = shadows[index].depth_scale;
     return shadows[index].kind == SHADOW_DIRECTIONAL ? (entry - point.depth) / scale : scale / point.depth - scale / entry;

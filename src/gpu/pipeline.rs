@@ -246,7 +246,7 @@ fn create_graphics(
         .line_width(1.0)
         .depth_bias_enable(depth == Depth::Shadow)
         .depth_bias_constant_factor(-4.0)
-        .depth_bias_slope_factor(-0.25);
+        .depth_bias_slope_factor(-0.125);
     let multisample =
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
