@@ -88,10 +88,7 @@ impl Renderer {
             output,
         };
         for index in 0..count - 1 {
-            self.draw(Request {
-                output: if shot.channel.is_some() { output } else { Output::Linear },
-                ..request(index)
-            })?;
+            self.draw(request(index))?;
             self.rec.end_frame()?;
         }
         let (image, view) = self.draw(request(count - 1))?;

@@ -30,17 +30,18 @@ pub fn run(
 ) -> Result<Image> {
     let smooth = match view.plan {
         plan if plan.temporal => blend(rec, scene, view, gbuffer, &latest, earlier)?,
-        plan if plan.accumulate => accumulate(rec, view, &latest)?,
+        plan if plan.accumulate => accumulate(rec, scene, view, &latest)?,
         _ => latest.clone(),
     };
     channel::change(rec, view, Channel::AntiAliasing, &latest, smooth)
 }
 
-fn accumulate(rec: &mut Recorder, view: &View, latest: &Image) -> Result<Image> {
+fn accumulate(rec: &mut Recorder, scene: &GpuScene, view: &View, latest: &Image) -> Result<Image> {
     let mut mean = rec.image("mean", Format::R32G32B32A32_SFLOAT, view.size)?;
     let weight = 1.0 / (view.sample.index + 1) as f32;
     let push = shaders::AccumulatePush { size: view.size.as_ivec2(), weight, ..Default::default() };
-    rec.dispatch(view.size.extend(1), (), push, shaders::Accumulate { latest, mean: &mut mean })?;
+    let variant = shaders::AccumulateVariant { curve: tone_map::curve(scene, view), developed: view.plan.plain_camera };
+    rec.dispatch(view.size.extend(1), variant, push, shaders::Accumulate { latest, mean: &mut mean })?;
     Ok(mean)
 }
 

@@ -34,7 +34,8 @@ pub fn run(
     }
     let (settings, is_picture) = (&scene.settings, view.channel.is_none());
     let variant = shaders::ToneMapVariant {
-        curve: curve(scene, view),
+        // With a plain camera, only a mean of samples gets this far, and each has had the curve.
+        curve: if view.plan.plain_camera && view.plan.accumulate { shaders::TONE_MAP_NONE } else { curve(scene, view) },
         bloom: view.plan.bloom && is_picture,
         fringes: settings.chromatic_aberration > 0.0 && is_picture,
         metered: view.plan.metered && view.channel != Some(Channel::Exposure),

@@ -27,7 +27,7 @@ impl Recorder {
         for (index, piece) in data.chunks(per_piece).enumerate() {
             let start = first + index * per_piece;
             let staged = self.stage(piece)?;
-            self.copy_buffer(&staged, &buffer.slice(start..start + piece.len()).span)?;
+            self.copy_buffer("upload", &staged, &buffer.slice(start..start + piece.len()).span)?;
         }
         Ok(())
     }
@@ -84,7 +84,7 @@ impl Recorder {
     /// Waits for all work so far.
     pub fn read_buffer<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Vec<T>> {
         let host = self.host_span(buffer.span.size)?;
-        self.copy_buffer(&buffer.span, &host)?;
+        self.copy_buffer("read_back", &buffer.span, &host)?;
         self.fetch(&host)
     }
 
@@ -103,8 +103,8 @@ impl Recorder {
         Ok(self.upload("staging", piece)?.span)
     }
 
-    fn copy_buffer(&mut self, from: &Span, to: &Span) -> Result<()> {
-        self.begin_pass("upload")?;
+    fn copy_buffer(&mut self, pass: &'static str, from: &Span, to: &Span) -> Result<()> {
+        self.begin_pass(pass)?;
         self.use_buffer(from, Use::COPY_FROM);
         self.use_buffer(to, Use::COPY_TO);
         self.flush_barriers();

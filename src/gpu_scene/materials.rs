@@ -8,7 +8,7 @@ use crate::{
 };
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::{HashMap, hash_map::Entry}, sync::Arc};
 
 pub struct Materials {
     pub sources: Vec<Material>,
@@ -119,12 +119,14 @@ impl Materials {
         let mut texture_sets = Vec::new();
         for material in &scene.materials {
             let maps = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| (map.texture, map.clamp)));
-            if !shared.contains_key(&maps) {
-                let bound =
-                    maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
-                shared.insert(maps, rec.texture_set::<shaders::Gbuffer>(&bound)?);
-            }
-            texture_sets.push(shared[&maps].clone());
+            let set = match shared.entry(maps) {
+                Entry::Occupied(set) => set.into_mut(),
+                Entry::Vacant(slot) => {
+                    let bound = maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
+                    slot.insert(rec.texture_set::<shaders::Gbuffer>(&bound)?)
+                }
+            };
+            texture_sets.push(set.clone());
         }
         self.texture_sets = texture_sets;
         self.buffer = rec.create_buffer("materials", &scene.materials.iter().map(record).collect::<Vec<_>>())?;
