@@ -28,13 +28,16 @@ vec4 follow_ray(ivec2 pixel, float pixel_depth, vec2 alpha) {
     // The start is clear of the surface, and on the ray itself unless that is too shallow, or the image would shift.
     float rise = dot(direction, surface.normal), advance = 1.0 / max(rise, 0.25);
     vec3 origin = position + 0.8 * view_pixel_size(view, -position.z) * (advance * direction + (1.0 - advance * rise) * surface.normal), hit;
-    if (!trace(view, depth, origin, direction, fract(pixel_noise(center) + view.noise_offset), hit)) return vec4(0.0);
+    bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(center) + view.noise_offset), hit);
+    if (!is_hit && depth_under(view, depth, hit.xy) == 0.0) return vec4(0.0);
 
     ivec2 seen = ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5));
+    vec3 seen_normal = unpack_normal(texelFetch(core, seen, 0).x);
     vec2 margin = min(hit.xy, view.size - hit.xy) / (0.04 * view.size.y);
     // A ray can't have met the surface that it left, nor one that faces the same way as it goes.
-    float facing = -dot(unpack_normal(texelFetch(core, seen, 0).x), direction);
-    float trust = smoothstep(0.0, 1.0, min(margin.x, margin.y)) * smoothstep(-0.6, -0.3, facing)
+    float facing = -dot(seen_normal, direction);
+    float in_picture = is_hit ? smoothstep(0.0, 1.0, min(margin.x, margin.y)) : 0.0;
+    float trust = (descends_to_floor(view, direction, seen_normal) ? 1.0 : in_picture) * smoothstep(-0.6, -0.3, facing)
         * saturate(distance(hit.xy, center) - 1.0) * smoothstep(0.0, 0.05, rise);
     // One ray can't find a small highlight reliably, so the rougher the lobe the less of one it may bring back.
     vec3 light = texelFetch(radiance, seen, 0).rgb;

@@ -56,3 +56,8 @@ bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise,
     hit = start + span;
     return false;
 }
+
+// Whether a ray is coming down on a floor. A floor is likely to go on past the picture's edge as it is there.
+bool descends_to_floor(View view, vec3 direction, vec3 normal) {
+    return dot(normal, view.ground.xyz) > 0.98 && dot(direction, view.ground.xyz) < -0.1;
+}

@@ -8,7 +8,7 @@
 struct View {
     mat4 clip_from_view;
     mat4 world_from_view;  // the rotation alone
-    vec4 ground;  // the plane of the studio's floor
+    vec4 ground;  // the world's up direction, and in w the eye's height over the studio's floor
     vec2 size;
     // A pixel's place in the plane z = -1, or in any plane for an orthographic camera.
     vec2 plane_from_pixel_scale;
