@@ -15,7 +15,8 @@ layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which
 // So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
 const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.45;
 // A ray may meet a thing's far side or underside, which is taken to be this bright beside the side that is seen.
-const float UNSEEN_SIDE = 0.4;
+const float UNSEEN_SIDE = 0.6;
+const float THICKNESS = 1.0;
 
 vec3 gain(ivec2 texel, vec3 position) {
     vec3 normal = unpack_normal(texelFetch(core, 2 * texel, 0).x), sum = vec3(0.0), hit;
@@ -24,7 +25,7 @@ vec3 gain(ivec2 texel, vec3 position) {
     for (int ray = 0; ray < 2; ray++) {
         float height = 0.5 * (noise.x + float(ray));
         vec3 direction = axes_across(normal) * (sqrt(1.0 - height) * turn_by(PI * (2.0 * noise.y + float(ray)))) + sqrt(height) * normal;
-        bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset), hit);
+        bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset), THICKNESS, hit);
         ivec2 seen = ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5));
         vec3 seen_normal = unpack_normal(texelFetch(core, seen, 0).x);
         if (!is_hit && (depth_under(view, depth, hit.xy) == 0.0 || !descends_to_floor(view, direction, seen_normal))) continue;

@@ -141,8 +141,14 @@ void main() {
     }
 
     uint flags = (COAT_PLANE > 0u ? HAS_COAT : 0u) | (EXTRAS_PLANE > 0u ? HAS_EXTRAS : 0u);
-    planes[0] = pack_core(surface, ANISOTROPIC, flags);
-    if (COAT_PLANE > 0u) planes[COAT_PLANE] = pack_coat(surface, ANISOTROPIC).xyxy;
+    uvec4 core = pack_core(surface, ANISOTROPIC, flags);
+    uvec2 coat = pack_coat(surface, ANISOTROPIC);
+    if (IS_EVEN) {
+        core.yz = color_words.xy;
+        coat.x = color_words.z;
+    }
+    planes[0] = core;
+    if (COAT_PLANE > 0u) planes[COAT_PLANE] = coat.xyxy;
     if (EXTRAS_PLANE > 0u) planes[EXTRAS_PLANE] = pack_extras(surface.keys);
     if (IDENTITY_PLANE > 0u) planes[IDENTITY_PLANE] = pack_identity(Identity(angles, material, opacity)).xyxy;
 }

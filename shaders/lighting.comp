@@ -115,10 +115,8 @@ void light_pixel(ivec2 pixel) {
         if (LATER_BATCH) result.rgb += texelFetch(earlier, pixel, 0).rgb;
         result = min(result, LARGEST_HALF);
         if (TO_DISPLAY) result = display_codes(CURVE, result, vec4(0.0), vec2(pixel));
-    } else if (TRANSLUCENT) {
+    } else if (TRANSLUCENT || STARTS_BLACK) {
         return;
-    } else if (TO_DISPLAY && IS_BLACK_BEHIND) {
-        result = vec4(0.0, 0.0, 0.0, 1.0);
     } else {
         result = min(background(pixel), LARGEST_HALF);
         if (TO_DISPLAY) result = display_codes(CURVE, result, surroundings.backdrop, vec2(pixel));

@@ -15,7 +15,8 @@ layout(binding = 0) uniform Camera { View view; };
 layout(binding = 1) uniform texture2D depth;
 layout(binding = 2) writeonly uniform image2D noisy;  // visibility and distance
 
-const int SLICES = 2, STEPS = 6;
+layout(constant_id = 1) const uint STEPS = 6u;  // each way along a slice
+const int SLICES = 2;
 // How far occluders are looked for, as a share of the picture's height. Further ones are not counted, so a closed
 // room is lit as if its far walls were open.
 const float REACH = 0.3;
@@ -68,7 +69,7 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
         float below = slice_weight(tilt.y, -1.0, tilt), whole = below + slice_weight(-tilt.y, 1.0, tilt);
 
         uint hidden = 0u;
-        for (int tap = 0; tap < 2 * STEPS; tap++) {
+        for (int tap = 0; tap < 2 * int(STEPS); tap++) {
             float side = (tap & 1) == 0 ? 1.0 : -1.0, along = (float(tap >> 1) + noise.y) / float(STEPS);
             vec2 other = floor(pixel + heading * (side * fma(along * along, reach, 1.5))) + 0.5;
             vec2 inside = clamp(other, vec2(0.5), view.size - 0.5);

@@ -28,7 +28,7 @@ vec4 follow_ray(ivec2 pixel, float pixel_depth, vec2 alpha) {
     // The start is clear of the surface, and on the ray itself unless that is too shallow, or the image would shift.
     float rise = dot(direction, surface.normal), advance = 1.0 / max(rise, 0.25);
     vec3 origin = position + 0.8 * view_pixel_size(view, -position.z) * (advance * direction + (1.0 - advance * rise) * surface.normal), hit;
-    bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(center) + view.noise_offset), hit);
+    bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(center) + view.noise_offset), THIN, hit);
     if (!is_hit && depth_under(view, depth, hit.xy) == 0.0) return vec4(0.0);
 
     ivec2 seen = ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5));

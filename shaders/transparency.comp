@@ -55,7 +55,7 @@ vec4 light_beyond(vec3 origin, vec3 direction, vec2 end, float angle, float nois
 
 vec4 light_along(vec3 origin, vec3 direction, float angle, float noise) {
     vec3 hit;
-    if (!trace(view, opaque_depth, origin, direction, noise, hit)) return light_beyond(origin, direction, hit.xy, angle, noise);
+    if (!trace(view, opaque_depth, origin, direction, noise, THIN, hit)) return light_beyond(origin, direction, hit.xy, angle, noise);
     return blurred_behind(hit.xy, cone_radius(origin, hit, angle), noise);
 }
 

@@ -23,6 +23,7 @@ class Scene:
     sun_irradiance: float
     # In degrees. A path tracer finds a sun through glass only if it has a size.
     sun_radius: float = 0
+    # Metals and glass throw caustics, which take a path tracer many more.
     samples: int = 128
     position: Triple = (0, 3.6, 8.5)
     target: Triple = (0, 0.7, 0)
@@ -59,9 +60,13 @@ WAX: Material = matte(0.85, 0.66, 0.32, roughness=0.38) | {"subsurface": 1, "sub
 SCENES = {
     "matte, sun": Scene(still_life(GREY, RED, CLAY, BLUE, GREEN), "sky", (0.6, -0.7, -0.4), 3),
     "matte, windows": Scene(still_life(CLAY, CLAY, RED, GREEN, BLUE), "room", (0.7, -0.6, -0.2), 1),
-    "metal, sun": Scene(still_life(GREY, CHROME, GOLD, COPPER, STEEL), "sky", (0.6, -0.7, -0.4), 3),
+    "metal, sun": Scene(still_life(GREY, CHROME, GOLD, COPPER, STEEL), "sky", (0.6, -0.7, -0.4), 3, samples=1024),
     "mixed, against the sun": Scene(
-        still_life(matte(0.3, 0.25, 0.2, roughness=0.3), GOLD, CLAY, CHROME, RED), "room", (-0.6, -0.6, 0.5), 3
+        still_life(matte(0.3, 0.25, 0.2, roughness=0.3), GOLD, CLAY, CHROME, RED),
+        "room",
+        (-0.6, -0.6, 0.5),
+        3,
+        samples=1024,
     ),
     "glass": Scene(
         still_life(GREY, GLASS, RED, GLASS | {"roughness": 0.3, "thickness": 0.6}, GREEN),

@@ -12,6 +12,8 @@ layout(constant_id = 4) const uint EXTRAS = IN_NONE;
 
 layout(constant_id = 5) const uint SHADING = 0u;
 layout(constant_id = 6) const bool CULLED = false;
+// If it isn't 0, the exact count of lights, so that the loop over them can be unrolled.
+layout(constant_id = 31) const uint FEW_LIGHTS = 0u;
 layout(constant_id = 7) const bool SHADOWS = false;
 // Whether there is ambient light or an environment.
 layout(constant_id = 8) const bool SURROUNDED = false;
@@ -23,7 +25,8 @@ const uint BACKGROUND_BACKDROP = 1u;
 const uint BACKGROUND_ENVIRONMENT = 2u;
 const uint BACKGROUND_STUDIO = 3u;
 layout(constant_id = 11) const uint BACKGROUND = BACKGROUND_BLACK;
-const bool IS_BLACK_BEHIND = BACKGROUND == BACKGROUND_BLACK;
+// The target has been cleared to a background that is all black, which is quicker than storing it.
+layout(constant_id = 32) const bool STARTS_BLACK = false;
 
 // Which later passes need their inputs written.
 layout(constant_id = 12) const bool SUBSURFACE = false;

@@ -1,5 +1,7 @@
 // The radiance that leaves one point: its emission, what it reflects of the surroundings, and each light of its tile.
 // This is the body of lighting.comp, whose bindings it uses.
+#extension GL_EXT_control_flow_attributes : require
+
 #include "brdf.glsl"
 
 // The least cosine between a shading normal and the view. One that faces further away is bent to this.
@@ -8,7 +10,10 @@ const float MIN_FACING = 0.004;
 // A software driver gives each core one run of workgroups. Taking the rows in turn evens out their work.
 uvec2 tile_in_band() { return uvec2(gl_WorkGroupID.x, gl_WorkGroupID.y * BLOCK_SIZE + gl_WorkGroupID.z); }
 
-uvec2 tile_list() { return CULLED ? tiles[tile_in_band().y * tiles_per_row + tile_in_band().x] : uvec2(0u, light_count); }
+uvec2 tile_list() {
+    if (CULLED) return tiles[tile_in_band().y * tiles_per_row + tile_in_band().x];
+    return uvec2(0u, FEW_LIGHTS > 0u ? FEW_LIGHTS : light_count);
+}
 
 vec3 shadow_at(uint shadow, Point point, vec3 normal, float n_dot_l) {
     float noise = pixel_noise(vec2(point.pixel)) + view.noise_offset;
@@ -137,7 +142,7 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
     vec3 unshadowed = vec3(TINY), shadowed = vec3(TINY);
     bool glows_through = SUBSURFACE && SHADOWS && surface.keys.subsurface > 0.0;
     uvec2 list = tile_list();
-    for (uint i = list.x; i < list.x + list.y; i++) {
+    [[unroll]] for (uint i = list.x; i < list.x + list.y; i++) {
         uint index = CULLED ? light_lists[i] : i;
         Light light = lights[index];
         vec3 offset = light_offset(light, point.position), direction;

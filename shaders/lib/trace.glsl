@@ -19,8 +19,12 @@ float depth_under(View view, texture2D depth, vec2 pixel) {
     return texelFetch(depth, ivec2(clamp(pixel, vec2(0.5), view.size - 0.5)), 0).r;
 }
 
+// For a ray whose image must be sharp: one that passes only a little behind a surface most likely met it.
+const float THIN = 0.3;
+
 // Returns whether the ray meets a surface. `hit` is that pixel and its depth, or else the ray's end.
-bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise, out vec3 hit) {
+// Nothing says how thick a surface is, so it is taken to be `thickness` times as thick as it is far from the origin.
+bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise, float thickness, out vec3 hit) {
     const int STRIDES = 28, HALVINGS = 6;
     vec3 start, span;
     ray_in_picture(view, origin, direction, start, span);
@@ -46,9 +50,8 @@ bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise,
             vec3 on_ray = view_position(view, hit.xy, max(hit.z, TINY));
             hit.z = depth_under(view, depth, hit.xy);
             float distance = view_distance(view, hit.z);
-            // Nothing says how thick a surface is. A ray that passes only a little behind one most likely met it.
-            float thickness = 0.3 * length(view_point(view, hit.xy, distance) - origin) + 2.0 * view_pixel_size(view, distance);
-            if (-on_ray.z - distance < thickness) return true;
+            float leeway = thickness * length(view_point(view, hit.xy, distance) - origin) + 2.0 * view_pixel_size(view, distance);
+            if (-on_ray.z - distance < leeway) return true;
         }
         was_behind = is_behind;
         in_front = along;

@@ -8,9 +8,11 @@ use super::{
 use crate::{
     gpu::{Blend, Buffer, Depth, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
+    scene::Material,
     shaders::{self, DrawCommand, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
+use glam::{UVec3, Vec3};
 
 /// The variance of the pixel's filter that specular anti-aliasing makes up for, in pixels squared. Samples that are
 /// averaged do part of that themselves.
@@ -139,11 +141,29 @@ impl Gbuffer {
             faces.cull_back &= kind != Kind::Exits;
             pass.pipeline(variant, raster, faces)?;
             pass.textures(&scene.materials.texture_sets[material as usize]);
-            pass.push(GbufferPush { material, pixel_variance, is_first_layer: nearer.is_none().into() });
+            let color_words = color_words(&scene.materials.sources[material as usize]);
+            pass.push(GbufferPush {
+                color_words,
+                material,
+                pixel_variance,
+                is_first_layer: nearer.is_none().into(),
+                ..Default::default()
+            });
             pass.draw_indirect(range);
         }
         Ok(())
     }
+}
+
+/// The shader's `pack_color`. lavapipe would work these out again for every block of 4 x 4 pixels.
+fn color_words(material: &Material) -> UVec3 {
+    let pack = |color: Vec3, fraction| {
+        u32::from_le_bytes(
+            (255.0 * color.map(f32::sqrt).extend(fraction)).to_array().map(|code| code.round_ties_even() as u8),
+        )
+    };
+    let Material { base_color, metallic, specular_color, ambient_exposure, coat_color, coat, .. } = *material;
+    UVec3::new(pack(base_color, metallic), pack(specular_color, ambient_exposure), pack(coat_color, coat))
 }
 
 /// A material writes only the planes that it uses, unless a channel wants them all.

@@ -20,6 +20,8 @@ use glam::{IVec2, UVec2, UVec3, Vec4};
 
 /// With no more lights than this, testing each at every pixel is quicker than culling.
 const FEW_LIGHTS: usize = 6;
+/// Unrolling the loop over three lights takes a sixth off the pass on lavapipe.
+const UNROLLED_LIGHTS: usize = 4;
 
 /// What lights a frame. The opaque surfaces and each translucent layer go through the same pass.
 pub struct Lighting<'a> {
@@ -70,9 +72,13 @@ impl<'a> Lighting<'a> {
 
         for batch in 0..batch_count {
             let range = batch * BATCH_SIZE as usize..lights.shaded.len().min((batch + 1) * BATCH_SIZE as usize);
+            // Shadows are too much code to repeat, and an edited scene's count may change.
+            let is_unrolled = range.len() <= UNROLLED_LIGHTS && !whole.shadows && !self.scene.materials.editable;
             let variant = LightingVariant {
                 culled: self.scene.settings.optimize
                     && (range.len() > FEW_LIGHTS || whole.show == shaders::SHOW_LIGHT_COUNT),
+                few_lights: if is_unrolled { range.len() as u32 } else { 0 },
+                starts_black: whole.background == shaders::BACKGROUND_BLACK && !whole.translucent && !whole.ground,
                 later_batch: batch > 0,
                 to_display: batch + 1 == batch_count && view.plan.ends_with_lighting(),
                 ..whole
@@ -83,6 +89,9 @@ impl<'a> Lighting<'a> {
                 rec.image(names[batch % 2], RADIANCE, view.size)?
             };
             let earlier = std::mem::replace(&mut lit.radiance, target);
+            if variant.starts_black {
+                rec.clear_image("background", &mut lit.radiance, Vec4::W)?;
+            }
             let shaded = rec.upload("lights", &lights.shaded[range.clone()])?;
             let (probed_pixel, mut contributions) = match &self.probed {
                 Some((pixel, all)) => (*pixel, all.slice(range.clone())),

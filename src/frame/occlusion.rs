@@ -22,7 +22,8 @@ pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer) -> Result<Image> 
     let size = (view.size + 1) / 2;
     let mut noisy = rec.image("noisy_occlusion", FORMAT, size)?;
     let shader = shaders::Occlusion { view: &view.uniform, depth: &gbuffer.depth, noisy: &mut noisy };
-    let variant = shaders::OcclusionVariant { ground: view.plan.ground };
+    // Blending frames fills in between fewer steps.
+    let variant = shaders::OcclusionVariant { ground: view.plan.ground, steps: if view.plan.temporal { 4 } else { 6 } };
     rec.dispatch(UVec3::new(size.x, size.y.div_ceil(RUNS), RUNS), variant, (), shader)?;
 
     let mut occlusion = rec.image("occlusion", FORMAT, size)?;

@@ -63,7 +63,9 @@ impl Plan {
             ground: scene.floor.is_some() && (shadows || occlusion) && reaches(Channel::SubsurfaceLight),
             subsurface: materials.subsurface && reaches(Channel::SubsurfaceLight),
             bounce: can_bounce && (is_still || channel == Some(Channel::Bounce)) && reaches(Channel::Bounce),
-            reflections: settings.reflections && (materials.glossy || scene.materials.editable) && reaches(Channel::Reflections),
+            reflections: settings.reflections
+                && (materials.glossy || scene.materials.editable)
+                && reaches(Channel::Reflections),
             transparency: materials.translucent && reaches(Channel::Transparency),
             specular_anti_aliasing: !inspected && settings.anti_aliasing && (temporal || request.sample.count > 1),
             temporal,

@@ -48,6 +48,7 @@ struct Map {
 /// A map that is to be drawn, with the light's position or the direction to it.
 struct Job {
     corner: UVec2,
+    size: UVec2,
     from: Viewpoint,
     light: Vec4,
 }
@@ -133,7 +134,9 @@ impl Job {
         };
         Self {
             corner: map.corner,
-            from: Viewpoint { clip_from_view, pixels: map_size as f32, range: map.range },
+            size: UVec2::splat(map_size),
+            // The filter is three texels wide, so a mesh may stray twice as far as it may in the picture.
+            from: Viewpoint { clip_from_view, pixels: map_size as f32 / 2.0, range: map.range },
             light: light.as_vec4(),
         }
     }
@@ -238,10 +241,9 @@ fn submit<S: Shader>(
 ) -> Result<()> {
     let mut first = 0;
     for (job, draws) in jobs.iter().zip(lists) {
-        let size = UVec2::splat(job.from.pixels as u32);
-        pass.viewport(job.corner, size);
+        pass.viewport(job.corner, job.size);
         if load == Load::Keep {
-            pass.clear(job.corner, size);
+            pass.clear(job.corner, job.size);
         }
         for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
             let (variant, raster, push) = state(job.from.clip_from_view, job.light, material);

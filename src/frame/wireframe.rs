@@ -13,7 +13,8 @@ use anyhow::Result;
 
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, picture: &mut Image) -> Result<()> {
     // With pixels this small no simplified mesh will do, so the edges are the file's own.
-    let draws = draw_list::build(scene, &view.placements, &Viewpoint { pixels: f32::INFINITY, ..view.viewpoint() }, |_| true);
+    let draws =
+        draw_list::build(scene, &view.placements, &Viewpoint { pixels: f32::INFINITY, ..view.viewpoint() }, |_| true);
 
     let mut depth = rec.image("wireframe_depth", Format::D32_SFLOAT, view.size)?;
     let targets = Targets { colors: vec![(picture, Load::Keep)], depth: Some((&mut depth, Load::Clear)) };

@@ -8,7 +8,7 @@ use super::{
 use anyhow::Result;
 use ash::vk;
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use gpu_allocator::MemoryLocation;
 
 /// Uploads go through host-visible memory in pieces of about this many bytes, which bounds the memory they take.
@@ -63,6 +63,17 @@ impl Recorder {
         let whole = [vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent)];
         let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
         unsafe { self.gpu.raw.cmd_copy_image(commands, from, Use::COPY_FROM.layout, to, Use::COPY_TO.layout, &whole) };
+        Ok(())
+    }
+
+    /// For an image of floats or normalised integers.
+    pub fn clear_image(&mut self, pass: &'static str, image: &mut Image, color: Vec4) -> Result<()> {
+        self.begin_pass(pass)?;
+        self.use_image(image, Use::COPY_TO);
+        self.flush_barriers();
+        let (color, whole) = (vk::ClearColorValue { float32: color.into() }, [image.spec().whole()]);
+        let (device, recording) = (&self.gpu.raw, self.current.commands);
+        unsafe { device.cmd_clear_color_image(recording, image.memory.raw, Use::COPY_TO.layout, &color, &whole) };
         Ok(())
     }
 

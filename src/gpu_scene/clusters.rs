@@ -14,7 +14,7 @@ const MOST_TRIANGLES: usize = 16_384;
 /// Each level has about this share of the triangles of the one before.
 const LEVEL_RATIO: f32 = 0.65;
 /// How far a change of 1 in an attribute counts as moving the surface, in edge lengths.
-const NORMAL_WEIGHT: f32 = 1.0;
+const NORMAL_WEIGHT: f32 = 0.7;
 const COLOR_WEIGHT: f32 = 2.0;
 const UV_WEIGHT: f32 = 100.0;
 

@@ -8,7 +8,10 @@ use crate::{
 };
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use std::{collections::{HashMap, hash_map::Entry}, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 pub struct Materials {
     pub sources: Vec<Material>,
@@ -122,7 +125,8 @@ impl Materials {
             let set = match shared.entry(maps) {
                 Entry::Occupied(set) => set.into_mut(),
                 Entry::Vacant(slot) => {
-                    let bound = maps.map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
+                    let bound = maps
+                        .map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
                     slot.insert(rec.texture_set::<shaders::Gbuffer>(&bound)?)
                 }
             };
