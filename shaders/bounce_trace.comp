@@ -14,8 +14,7 @@ layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which
 
 // So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
 const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.45;
-// A ray may meet a thing's far side or underside, which is taken to be this bright beside the side that is seen.
-const float UNSEEN_SIDE = 0.6;
+// Rays from a floor go up behind what stands on it, and must still meet that, or it would seem to float.
 const float THICKNESS = 1.0;
 
 vec3 gain(ivec2 texel, vec3 position) {
@@ -30,7 +29,7 @@ vec3 gain(ivec2 texel, vec3 position) {
         vec3 seen_normal = unpack_normal(texelFetch(core, seen, 0).x);
         if (!is_hit && (depth_under(view, depth, hit.xy) == 0.0 || !descends_to_floor(view, direction, seen_normal))) continue;
         vec3 hidden = surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS);
-        vec3 light = texelFetch(radiance, seen, 0).rgb * (dot(seen_normal, direction) > 0.0 ? UNSEEN_SIDE : 1.0);
+        vec3 light = texelFetch(radiance, seen, 0).rgb;
         sum += light * min(1.0, max(BRIGHTEST, largest(hidden)) / max(largest(light), TINY)) - hidden;
     }
     return 0.5 * sum;

@@ -48,7 +48,7 @@ float cone_radius(vec3 origin, vec3 hit, float angle) {
 vec4 light_beyond(vec3 origin, vec3 direction, vec2 end, float angle, float noise) {
     vec2 margin = min(end, view.size - end) / (0.05 * view.size.y);
     float shown = direction.z > 0.0 ? 0.0 : saturate(min(margin.x, margin.y) - 0.1);
-    if (depth_under(view, opaque_depth, end) > 0.0) shown = ENVIRONMENT && direction.z > 0.0 ? 0.0 : 1.0;
+    if (depth_under(view, opaque_depth, end) > 0.0) shown = float(direction.z < 0.0 || (!ENVIRONMENT && min(margin.x, margin.y) < 0.2));
     vec4 pictured = blurred_behind(end, cone_radius(origin, vec3(end, 0.0), angle), noise);
     return mix(vec4(surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0))), 1.0), pictured, shown);
 }

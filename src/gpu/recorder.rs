@@ -344,25 +344,22 @@ mod tests {
         shaders,
     };
 
-    /// Two dispatches write one buffer. Forgetting the first leaves out the barrier between them.
-    fn write_twice(forget: bool) -> Result<()> {
+    /// A shader writes a buffer that is then copied. Forgetting the write leaves out the barrier between them.
+    fn write_then_read(forget: bool) -> Result<()> {
         let mut rec = Recorder::new(Gpu::new(&GpuOptions { device: None, validate: true })?)?;
         let queries = rec.upload("queries", &[shaders::BrdfQuery::default()])?;
         let mut answers = rec.buffer("answers", 1)?;
-        for _ in 0..2 {
-            let shader = shaders::BrdfProbe { queries: &queries, answers: &mut answers };
-            rec.dispatch(UVec3::ONE, Default::default(), (), shader)?;
-            if forget {
-                *lock(&answers.span.memory.history) = History::default();
-            }
+        rec.dispatch(UVec3::ONE, (), (), shaders::BrdfProbe { queries: &queries, answers: &mut answers })?;
+        if forget {
+            *lock(&answers.span.memory.history) = History::default();
         }
-        rec.finish()
+        rec.read_buffer(&answers).map(drop)
     }
 
     #[test]
     fn validation_finds_a_planted_hazard() {
-        write_twice(false).unwrap();
-        let error = write_twice(true).unwrap_err().to_string();
-        assert!(error.contains("WRITE_AFTER_WRITE") || error.contains("WRITE-AFTER-WRITE"), "{error}");
+        write_then_read(false).unwrap();
+        let error = write_then_read(true).unwrap_err().to_string();
+        assert!(error.replace('-', "_").contains("READ_AFTER_WRITE"), "{error}");
     }
 }
