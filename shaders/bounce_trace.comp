@@ -13,22 +13,28 @@ layout(binding = 5) uniform texture2D radiance;
 layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which is 0 where there is nothing
 
 // So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
-const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.45;
+const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.63;
 // Rays from a floor go up behind what stands on it, and must still meet that, or it would seem to float.
-const float THICKNESS = 1.0;
+const float THICKNESS = 0.75;
 
 vec3 gain(ivec2 texel, vec3 position) {
     vec3 normal = unpack_normal(texelFetch(core, 2 * texel, 0).x), sum = vec3(0.0), hit;
     vec3 origin = position + 1.5 * view_pixel_size(view, -position.z) * normal;
+    vec3 open = matte_radiance(normal);
     vec2 noise = interleaved_noise(texel, view.noise_offset);
     for (int ray = 0; ray < 2; ray++) {
         float height = 0.5 * (noise.x + float(ray));
-        vec3 direction = axes_across(normal) * (sqrt(1.0 - height) * turn_by(PI * (2.0 * noise.y + float(ray)))) + sqrt(height) * normal;
-        bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset), THICKNESS, hit);
+        vec3 direction = axes_across(normal) * (sqrt(1.0 - height) * turn_by(PI * (2.0 * noise.y + float(ray))))
+            + sqrt(height) * normal;
+        bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset),
+                            THICKNESS, hit);
         ivec2 seen = ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5));
         vec3 seen_normal = unpack_normal(texelFetch(core, seen, 0).x);
-        if (!is_hit && (depth_under(view, depth, hit.xy) == 0.0 || !descends_to_floor(view, direction, seen_normal))) continue;
-        vec3 hidden = surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS);
+        if (!is_hit && (depth_under(view, depth, hit.xy) == 0.0 || !descends_to_floor(view, direction, seen_normal))) {
+            continue;
+        }
+        // A blocked ray takes away little more than its share, or the few that point at a lamp would leave blotches.
+        vec3 hidden = min(surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS), 2.0 * open);
         vec3 light = texelFetch(radiance, seen, 0).rgb;
         sum += light * min(1.0, max(BRIGHTEST, largest(hidden)) / max(largest(light), TINY)) - hidden;
     }

@@ -7,6 +7,8 @@
 
 const uint METER_SIDE = 64u;
 const float MIDDLE_GREY = 0.22;
+// The most that the pixels over a stop above the mean may come out at.
+const float BRIGHT = 0.6;
 
 layout(local_size_x = METER_SIDE) in;
 
@@ -32,8 +34,13 @@ vec3 meter(float least) {
     return sums;
 }
 
+float geometric_mean(vec3 sums, float if_none) { return sums.z > 0.0 ? exp2(sums.x / sums.z) : if_none; }
+
 void main() {
     // Deep shadow would drag a geometric mean down without limit, so a first look decides what counts as black.
     vec3 all = meter(0.0), lit = meter(0.01 * all.y / max(all.z, TINY));
-    if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(lit.z > 0.0 ? MIDDLE_GREY * exp2(-lit.x / lit.z) : 1.0));
+    float middle = geometric_mean(lit, MIDDLE_GREY);
+    // A subject before a dark background must not burn out.
+    float bright = geometric_mean(meter(2.0 * middle), middle);
+    if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(min(MIDDLE_GREY / middle, BRIGHT / bright)));
 }

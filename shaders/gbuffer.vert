@@ -31,6 +31,7 @@ void main() {
         vec3 around_axis = cross(MATERIAL.tangent_axis, position + vec3(normal_x.w, normal_y.w, normal_z.w));
         vec3 along = tangent.w != 0.0 ? tangent.xyz : around_axis;
         mat3 rows = mat3(view_x.xyz, view_y.xyz, view_z.xyz);
-        view_tangent = vec4(along * rows, dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0 ? -tangent.w : tangent.w);
+        view_tangent = vec4(along * rows,
+                            dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0 ? -tangent.w : tangent.w);
     }
 }

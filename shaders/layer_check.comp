@@ -12,6 +12,8 @@ layout(push_constant) uniform Picture { vec2 inverse_size; };
 
 void main() {
     vec4 most = vec4(0.0);
-    [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) most = max(most, tile_quad(depth, inverse_size, gl_GlobalInvocationID.xy, quad));
+    [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) {
+        most = max(most, tile_quad(depth, inverse_size, gl_GlobalInvocationID.xy, quad));
+    }
     if (largest(most) > 0.0) atomicOr(found[0], 1u);
 }

@@ -24,7 +24,8 @@ layout(binding = 20) uniform utexture2D identity;
 layout(binding = 21, std430) readonly buffer Materials { Material materials[]; };
 
 layout(binding = 22) writeonly uniform image2D target;
-// The light that goes under the surface, without the diffuse albedo. For a translucent layer, the share that goes through.
+// The light that goes under the surface, without the diffuse albedo. For a translucent layer, the share that goes
+// through.
 layout(binding = 23, rgba16f) uniform image2D beneath;
 // For the lobe that reflects the scene: its albedo and alpha, and what it shows of the surroundings and its anisotropy.
 layout(binding = 24) writeonly uniform image2D mirror_lobe;

@@ -17,6 +17,8 @@ void main() {
     uvec2 tile = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(tile, tile_count))) return;
     vec4 least = vec4(1.0);
-    [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) least = min(least, tile_quad(depth, inverse_size, tile, quad));
+    [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) {
+        least = min(least, tile_quad(depth, inverse_size, tile, quad));
+    }
     farthest[tile.y * tile_count.x + tile.x] = smallest(least);
 }

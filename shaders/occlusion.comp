@@ -55,7 +55,8 @@ uint sectors_below(float share) {
 
 float visibility(ivec2 texel, vec2 pixel, vec3 position) {
     vec3 towards_eye = towards_viewer(view, pixel);
-    vec3 normal = unit(cross(surface_step(pixel, position, vec2(0.0, 1.0)), surface_step(pixel, position, vec2(1.0, 0.0))));
+    vec3 normal = unit(cross(surface_step(pixel, position, vec2(0.0, 1.0)),
+                             surface_step(pixel, position, vec2(1.0, 0.0))));
     vec2 noise = interleaved_noise(texel, view.noise_offset);
     float reach = REACH * view.size.y;
     float radius = 2.0 * reach * view_pixel_size(view, -position.z);
@@ -81,7 +82,8 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
                 float near_cosine = fused_dot(front, towards_eye) / gap;
                 // Thinning out towards the radius leaves no edge there.
                 float thickness = THICKNESS * saturate(2.0 - 2.0 * gap / radius);
-                float far_cosine = (near_cosine - thickness) * inversesqrt(max(fma(thickness, thickness - 2.0 * near_cosine, 1.0), 1e-6));
+                float far_cosine = (near_cosine - thickness)
+                    * inversesqrt(max(fma(thickness, thickness - 2.0 * near_cosine, 1.0), 1e-6));
                 float near_share = fma(side, slice_weight(near_cosine, side, tilt), below) / whole;
                 float far_share = fma(side, slice_weight(max(far_cosine, -side * tilt.y), side, tilt), below) / whole;
                 hidden |= sectors_below(near_share) ^ sectors_below(far_share);
@@ -95,9 +97,11 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
 
 void main() {
     // Rows of groups are dealt out in turn, as in lighting.comp.
-    ivec2 texel = ivec2(gl_GlobalInvocationID.x, (gl_WorkGroupID.y * gl_NumWorkGroups.z + gl_WorkGroupID.z) * 8u + gl_LocalInvocationID.y);
+    ivec2 texel = ivec2(gl_GlobalInvocationID.x,
+                        (gl_WorkGroupID.y * gl_NumWorkGroups.z + gl_WorkGroupID.z) * 8u + gl_LocalInvocationID.y);
     vec2 pixel = vec2(2 * texel) + 0.5;
     if (any(greaterThan(pixel, view.size))) return;
     float distance = distance_at(pixel);
-    imageStore(noisy, texel, vec4(distance > 0.0 ? visibility(texel, pixel, view_point(view, pixel, distance)) : 1.0, distance, 0.0, 0.0));
+    float seen = distance > 0.0 ? visibility(texel, pixel, view_point(view, pixel, distance)) : 1.0;
+    imageStore(noisy, texel, vec4(seen, distance, 0.0, 0.0));
 }

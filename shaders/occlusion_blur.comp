@@ -17,7 +17,8 @@ void main() {
     vec2 center = texelFetch(noisy, texel, 0).rg, sums = 1e-3 * vec2(center.r, 1.0);
     for (int quad = 0; quad < 4; quad++) {
         vec2 uv = vec2(texel + 2 * ivec2(quad & 1, quad >> 1)) / size;
-        vec4 weights = clamp(2.0 - abs(textureGather(noisy, uv, 1) - center.g) / (tolerance * center.g + 1e-30), 0.0, 1.0);
+        vec4 steps = abs(textureGather(noisy, uv, 1) - center.g) / (tolerance * center.g + 1e-30);
+        vec4 weights = clamp(2.0 - steps, 0.0, 1.0);
         sums += vec2(dot(weights, textureGather(noisy, uv, 0)), dot(weights, vec4(1.0)));
     }
     imageStore(occlusion, texel, vec4(sums.x / sums.y, center.g, 0.0, 0.0));

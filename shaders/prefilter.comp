@@ -26,7 +26,8 @@ vec3 face_direction(uint face, vec2 st) {
 
 // The cosine lobe is wide enough to sum every texel of a coarse level, which leaves no noise.
 vec4 cosine_mean(vec3 normal) {
-    int lod = clamp(int(round(panorama_level(panorama, PI * inversesqrt(float(taps))))), 0, textureQueryLevels(panorama) - 1);
+    int lod = clamp(int(round(panorama_level(panorama, PI * inversesqrt(float(taps))))), 0,
+                    textureQueryLevels(panorama) - 1);
     ivec2 size = textureSize(panorama, lod);
     vec2 step = vec2(2.0 * PI, PI) / vec2(size), along_row = turn_by(step.x);
     vec4 sum = vec4(0.0);

@@ -27,7 +27,8 @@ vec4 follow_ray(ivec2 pixel, float pixel_depth, vec2 alpha) {
 
     // The start is clear of the surface, and on the ray itself unless that is too shallow, or the image would shift.
     float rise = dot(direction, surface.normal), advance = 1.0 / max(rise, 0.25);
-    vec3 origin = position + 0.8 * view_pixel_size(view, -position.z) * (advance * direction + (1.0 - advance * rise) * surface.normal), hit;
+    vec3 origin = position + 0.8 * view_pixel_size(view, -position.z)
+        * (advance * direction + (1.0 - advance * rise) * surface.normal), hit;
     bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(center) + view.noise_offset), THIN, hit);
     if (!is_hit && depth_under(view, depth, hit.xy) == 0.0) return vec4(0.0);
 
@@ -51,7 +52,9 @@ void main() {
     vec4 ray = vec4(0.0, 0.0, 0.0, -1.0);
     if (pixel_depth > 0.0) {
         vec4 lobe = texelFetch(mirror_lobe, pixel, 0);
-        if (mirror_strength(lobe) > 0.0) ray = follow_ray(pixel, pixel_depth, vec2(lobe.a, texelFetch(mirror_light, pixel, 0).a));
+        if (mirror_strength(lobe) > 0.0) {
+            ray = follow_ray(pixel, pixel_depth, vec2(lobe.a, texelFetch(mirror_light, pixel, 0).a));
+        }
     }
     imageStore(rays, pixel, ray);
 }

@@ -39,7 +39,8 @@ void main() {
     if (ray.a >= 0.0) {
         vec4 lobe = texelFetch(mirror_lobe, pixel, 0);
         ray = saturate(mirror_strength(lobe) / LEAST_MIRROR) * pooled_rays(pixel, ray, lobe.a);
-        light.rgb = clamp(light.rgb + lobe.rgb * ray.rgb - ray.a * texelFetch(mirror_light, pixel, 0).rgb, 0.0, LARGEST_HALF);
+        vec3 replaced = ray.a * texelFetch(mirror_light, pixel, 0).rgb;
+        light.rgb = clamp(light.rgb + lobe.rgb * ray.rgb - replaced, 0.0, LARGEST_HALF);
     }
     imageStore(reflected, pixel, light);
 }

@@ -22,7 +22,8 @@ layout(push_constant) uniform Choice {
 
 // Black, blue, green, yellow, red and white for counts of 0, 1, 4, 16, 64 and 256.
 vec3 heat(float count) {
-    const vec3 STOPS[6] = vec3[](vec3(0.0), vec3(0.1, 0.2, 0.8), vec3(0.1, 0.7, 0.3), vec3(0.95, 0.85, 0.1), vec3(0.9, 0.15, 0.1), vec3(1.0));
+    const vec3 STOPS[6] = vec3[](vec3(0.0), vec3(0.1, 0.2, 0.8), vec3(0.1, 0.7, 0.3), vec3(0.95, 0.85, 0.1),
+                                 vec3(0.9, 0.15, 0.1), vec3(1.0));
     float place = min(count < 1.0 ? count : 1.0 + 0.5 * log2(count), 4.999);
     return linear_from_srgb(mix(STOPS[int(place)], STOPS[int(place) + 1], fract(place)));
 }

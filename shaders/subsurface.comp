@@ -58,7 +58,8 @@ void main() {
         vec3 albedo = albedo_towards(surface, towards_viewer(view, vec2(pixel) + 0.5)).diffuse;
         vec3 position = view_position(view, vec2(pixel) + 0.5, pixel_depth);
         vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
-        light.rgb = clamp(light.rgb + albedo * (spread_light(pixel, position, own, radius) - own.rgb), 0.0, LARGEST_HALF);
+        vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
+        light.rgb = clamp(light.rgb + albedo * gained, 0.0, LARGEST_HALF);
     }
     imageStore(scattered, pixel, light);
 }

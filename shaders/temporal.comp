@@ -40,8 +40,10 @@ void main() {
         vec4 above = nearby(pixel - ivec2(0, 1)), below = nearby(pixel + ivec2(0, 1));
         // Bilinear filtering blurs by t (1 - t) / 2 times the second derivative, which this frame can stand in for.
         vec2 between = fract(earlier_uv * size - 0.5), blur = 0.5 * between * (1.0 - between);
-        vec4 before = textureLod(history, earlier_uv, 0.0) - 0.5 * (blur.x * (left + right - 2.0 * now) + blur.y * (above + below - 2.0 * now));
-        before = clamp(before, min(now, min(min(left, right), min(above, below))), max(now, max(max(left, right), max(above, below))));
+        vec4 before = textureLod(history, earlier_uv, 0.0)
+            - 0.5 * (blur.x * (left + right - 2.0 * now) + blur.y * (above + below - 2.0 * now));
+        before = clamp(before, min(now, min(min(left, right), min(above, below))),
+                       max(now, max(max(left, right), max(above, below))));
         // Bright samples count for less, or a highlight would flicker.
         float share = weight / (1.0 + luminance(now.rgb)), kept = (1.0 - weight) / (1.0 + luminance(before.rgb));
         result = mix(before, now, share / (share + kept));

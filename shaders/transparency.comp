@@ -48,14 +48,19 @@ float cone_radius(vec3 origin, vec3 hit, float angle) {
 vec4 light_beyond(vec3 origin, vec3 direction, vec2 end, float angle, float noise) {
     vec2 margin = min(end, view.size - end) / (0.05 * view.size.y);
     float shown = direction.z > 0.0 ? 0.0 : saturate(min(margin.x, margin.y) - 0.1);
-    if (depth_under(view, opaque_depth, end) > 0.0) shown = float(direction.z < 0.0 || (!ENVIRONMENT && min(margin.x, margin.y) < 0.2));
+    if (depth_under(view, opaque_depth, end) > 0.0) {
+        shown = float(direction.z < 0.0 || (!ENVIRONMENT && min(margin.x, margin.y) < 0.2));
+    }
     vec4 pictured = blurred_behind(end, cone_radius(origin, vec3(end, 0.0), angle), noise);
-    return mix(vec4(surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0))), 1.0), pictured, shown);
+    vec3 around = surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0)));
+    return mix(vec4(around, 1.0), pictured, shown);
 }
 
 vec4 light_along(vec3 origin, vec3 direction, float angle, float noise) {
     vec3 hit;
-    if (!trace(view, opaque_depth, origin, direction, noise, THIN, hit)) return light_beyond(origin, direction, hit.xy, angle, noise);
+    if (!trace(view, opaque_depth, origin, direction, noise, THIN, hit)) {
+        return light_beyond(origin, direction, hit.xy, angle, noise);
+    }
     return blurred_behind(hit.xy, cone_radius(origin, hit, angle), noise);
 }
 
@@ -84,7 +89,8 @@ float find_exit(vec3 entry, vec3 direction, float longest, inout vec3 normal) {
 }
 
 // The light that comes through a solid, by Snell's law at both faces and Beer's between them.
-vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 normal, float angle, float noise, out vec3 tint) {
+vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 normal, float angle, float noise,
+                   out vec3 tint) {
     vec3 inside = refract(-towards_eye, normal, 1.0 / material.ior);
     float path = find_exit(position, inside, material.thickness / max(-dot(inside, normal), 0.05), normal);
     tint = attenuation(material, path);
@@ -92,7 +98,8 @@ vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 norm
 
     // What the far face reflects, which past the critical angle is everything, crosses once more and then leaves
     // unbent and untraced.
-    float reflected = outside == vec3(0.0) ? 1.0 : schlick_fresnel(largest(material.keys.specular_color), saturate(-dot(outside, normal)));
+    float reflected = outside == vec3(0.0)
+        ? 1.0 : schlick_fresnel(largest(material.keys.specular_color), saturate(-dot(outside, normal)));
     vec3 back = reflect(inside, normal), start, span;
     ray_in_picture(view, exit, back, start, span);
     vec4 light = reflected * vec4(tint, 1.0) * light_beyond(exit, back, start.xy + span.xy, angle, noise);
@@ -117,7 +124,8 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
             seen = through_solid(materials[id.material], position, towards_eye, normal, angle, noise, tint);
             share *= tint;
         } else {
-            seen = blurred_behind(center, cone_radius(position, vec3(center, depth_under(view, opaque_depth, center)), angle), noise);
+            seen = blurred_behind(center,
+                cone_radius(position, vec3(center, depth_under(view, opaque_depth, center)), angle), noise);
         }
         // Alpha has no colour, so what a tint passes beyond its least channel is added as light.
         float open = (1.0 - seen.a) * smallest(share);

@@ -20,6 +20,7 @@ mod image;
 mod instance;
 mod log;
 mod pipeline;
+mod pool;
 mod recorder;
 mod render_pass;
 mod shader;

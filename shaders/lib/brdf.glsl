@@ -75,7 +75,9 @@ vec3 in_coat_frame(Brdf brdf, Lobes lobes, vec3 w) {
 }
 
 // Ts(w).
-float past_sheen(Brdf brdf, float z) { return 1.0 - brdf.sheen_weight * saturate(sheen_albedo_at(brdf.sheen_albedo, z)); }
+float past_sheen(Brdf brdf, float z) {
+    return 1.0 - brdf.sheen_weight * saturate(sheen_albedo_at(brdf.sheen_albedo, z));
+}
 
 // coat C(w).
 float coat_reflected(Brdf brdf, Lobes lobes, float z, float stretch) {
@@ -216,7 +218,8 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
 
 // A(v), lobe by lobe.
 Reflection brdf_albedo(Brdf brdf) {
-    return Reflection(brdf.sheen_share, vec3(brdf.coat_share), brdf.gloss_share + brdf.bounce_share, brdf.diffuse_share);
+    return Reflection(brdf.sheen_share, vec3(brdf.coat_share), brdf.gloss_share + brdf.bounce_share,
+                      brdf.diffuse_share);
 }
 
 #endif

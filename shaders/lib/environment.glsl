@@ -20,14 +20,16 @@ float panorama_level(sampler2D panorama, float radians) {
     return log2(max(radians * float(textureSize(panorama, 0).y) / PI, TINY));
 }
 
-vec3 blurred_environment(sampler2D panorama, samplerCube glossy, samplerCube irradiance, vec3 direction, float roughness) {
+vec3 blurred_environment(sampler2D panorama, samplerCube glossy, samplerCube irradiance, vec3 direction,
+                         float roughness) {
     float level = float(GLOSSY_LEVELS) * (1.0 - log2(max(roughness, 1e-3)) / log2(FIRST_ROUGHNESS));
     vec3 radiance = textureLod(glossy, direction, level).rgb;
     if (level > float(GLOSSY_LEVELS) - 1.0) {
         radiance = mix(radiance, textureLod(irradiance, direction, 0.0).rgb, level - float(GLOSSY_LEVELS - 1u));
     }
     if (level < 0.0) {
-        vec3 sharp = textureLod(panorama, panorama_uv(direction), panorama_level(panorama, 2.0 * square(roughness))).rgb;
+        vec3 sharp = textureLod(panorama, panorama_uv(direction),
+                                panorama_level(panorama, 2.0 * square(roughness))).rgb;
         radiance = mix(sharp, radiance, square(square(roughness / FIRST_ROUGHNESS)));
     }
     return radiance;

@@ -22,7 +22,8 @@ vec2 ggx_alpha(float roughness, float anisotropy) {
 // Written in h.z alone it would be 13% off for a mirror in 32-bit floats.
 vec2 ggx_distribution(vec3 h, vec2 inverse_alpha) {
     vec3 stretched = vec3(h.xy * inverse_alpha, h.z);
-    return vec2(square(fused_dot(h, h)) * (inverse_alpha.x * inverse_alpha.y / PI), square(fused_dot(stretched, stretched)));
+    return vec2(square(fused_dot(h, h)) * (inverse_alpha.x * inverse_alpha.y / PI),
+                square(fused_dot(stretched, stretched)));
 }
 
 // s(w), the length of w on the surface stretched to a roughness of 1. Smith's Lambda is (s / w.z - 1) / 2.
@@ -43,7 +44,9 @@ float beckmann_distribution(vec3 h, float alpha) {
 }
 
 // Schlick (1994), for c = v.h.
-vec3 schlick_fresnel(vec3 reflectance, float c) { return scaled_sum(1.0 - reflectance, fifth_power(1.0 - c), reflectance); }
+vec3 schlick_fresnel(vec3 reflectance, float c) {
+    return scaled_sum(1.0 - reflectance, fifth_power(1.0 - c), reflectance);
+}
 float schlick_fresnel(float reflectance, float c) { return fma(1.0 - reflectance, fifth_power(1.0 - c), reflectance); }
 
 // A complex index of refraction n + ik, by the parts of its square.

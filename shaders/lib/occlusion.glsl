@@ -9,7 +9,8 @@ float upsampled_occlusion(sampler2D occlusion, vec2 picture_size, ivec2 pixel, f
     return dot(weights, textureGather(occlusion, uv, 0)) / dot(weights, vec4(1.0));
 }
 
-// A narrow lobe seen head-on points out of a crevice, and loses less than the hemisphere (Lagarde and de Rousiers 2014).
+// A narrow lobe seen head-on points out of a crevice, and loses less than the hemisphere
+// (Lagarde and de Rousiers 2014).
 float specular_occlusion(float visibility, float n_dot_v, float alpha) {
     return saturate(pow(n_dot_v + visibility, exp2(-16.0 * alpha - 1.0)) - 1.0 + visibility);
 }

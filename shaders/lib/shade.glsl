@@ -17,7 +17,8 @@ uvec2 tile_list() {
 
 vec3 shadow_at(uint shadow, Point point, vec3 normal, float n_dot_l) {
     float noise = pixel_noise(vec2(point.pixel)) + view.noise_offset;
-    return shadow_visibility(shadow, point.position, normal, point.towards_eye, n_dot_l, view_pixel_size(view, -point.position.z), noise, !TRANSLUCENT);
+    return shadow_visibility(shadow, point.position, normal, point.towards_eye, n_dot_l,
+                             view_pixel_size(view, -point.position.z), noise, !TRANSLUCENT);
 }
 
 mat3 shading_frame(Surface surface, vec3 towards_eye) {
@@ -51,22 +52,27 @@ void add_light(inout Lit lit, LobeWeights weights, Reflection f, vec3 light) {
 }
 
 // Each lobe's albedo times the mean light over it, so that a uniform environment shows what an ambient light does.
-Reflection reflect_surroundings(Surface surface, Point point, Brdf brdf, Lobes lobes, out vec3 coat_light, out vec3 gloss_light) {
+Reflection reflect_surroundings(Surface surface, Point point, Brdf brdf, Lobes lobes, out vec3 coat_light,
+                                out vec3 gloss_light) {
     vec3 normal = point.frame[2];
     Reflection albedo = brdf_albedo(brdf);
     if (is_matte(SHADING)) albedo = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), surface.keys.base_color);
 
     vec3 broad = surface.keys.ambient_exposure * matte_radiance(normal);
-    gloss_light = surface.keys.ambient_exposure * glossy_radiance(point.towards_eye, normal, point.frame[0], brdf.base.alpha);
+    gloss_light = surface.keys.ambient_exposure
+        * glossy_radiance(point.towards_eye, normal, point.frame[0], brdf.base.alpha);
     coat_light = vec3(0.0);
     if (lobes.coat) {
-        coat_light = surface.keys.ambient_exposure * glossy_radiance(point.towards_eye, normal, surface.coat_tangent, brdf.coat.alpha);
+        coat_light = surface.keys.ambient_exposure
+            * glossy_radiance(point.towards_eye, normal, surface.coat_tangent, brdf.coat.alpha);
     }
     if (OCCLUDED) {
         vec3 whole = total(albedo);
         broad *= with_bounces(point.visibility, whole);
         gloss_light *= with_bounces(specular_occlusion(point.visibility, brdf.v.z, brdf.base.alpha.x), whole);
-        if (lobes.coat) coat_light *= with_bounces(specular_occlusion(point.visibility, brdf.v.z, brdf.coat.alpha.x), whole);
+        if (lobes.coat) {
+            coat_light *= with_bounces(specular_occlusion(point.visibility, brdf.v.z, brdf.coat.alpha.x), whole);
+        }
     }
     // Light that has bounced between facets has lost its direction.
     vec3 gloss = is_matte(SHADING) ? vec3(0.0) : brdf.gloss_share * gloss_light + brdf.bounce_share * broad;
@@ -103,7 +109,8 @@ void let_through(Point point, Brdf brdf, inout LobeWeights weights) {
 // Light from behind that crosses a thin part: what Burley's (2015) profile holds beyond that distance, half of
 // which goes on and half back. The thickness comes from the shadow map.
 vec3 light_through(Surface surface, Point point, uint shadow) {
-    float thickness = shadow_thickness(shadow, point.position, point.frame[2], view_pixel_size(view, -point.position.z));
+    float thickness = shadow_thickness(shadow, point.position, point.frame[2],
+                                       view_pixel_size(view, -point.position.z));
     vec3 fading = exp(-thickness / (3.0 * max(surface.keys.subsurface_radius, TINY)));
     return 0.5 * surface.keys.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
 }
@@ -111,7 +118,9 @@ vec3 light_through(Surface surface, Point point, uint shadow) {
 // Splits off what the subsurface pass will spread. Its alpha tells materials apart.
 vec3 keep_on_surface(Keys keys, Point point, Lit lit, vec3 diffuse_albedo) {
     vec4 spread = vec4(keys.subsurface * lit.diffuse / max(diffuse_albedo, 1e-4), 0.0);
-    if (keys.subsurface > 0.0) spread.a = 1.0 + float((pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u);
+    if (keys.subsurface > 0.0) {
+        spread.a = 1.0 + float((pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u);
+    }
     if (LATER_BATCH) spread.rgb += imageLoad(beneath, point.pixel).rgb;
     imageStore(beneath, point.pixel, min(spread, LARGEST_HALF));
     return lit.surface + lit.diffuse;
@@ -122,11 +131,13 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
     if (SHOW == SHOW_OCCLUSION) return vec3(LATER_BATCH ? 0.0 : point.visibility);
     point.frame = shading_frame(surface, point.towards_eye);
     vec3 normal = point.frame[2];
-    Brdf brdf = prepare_brdf(surface.keys, point.towards_eye * point.frame, normalize((surface.coat_tangent * point.frame).xy), lobes);
+    Brdf brdf = prepare_brdf(surface.keys, point.towards_eye * point.frame,
+                             normalize((surface.coat_tangent * point.frame).xy), lobes);
 
     LobeWeights weights = LobeWeights(1.0, 1.0, 1.0, 1.0);
     if (SHOW >= SHOW_DIFFUSE && SHOW <= SHOW_SHEEN) {
-        weights = LobeWeights(float(SHOW == SHOW_SHEEN), float(SHOW == SHOW_COAT), float(SHOW == SHOW_SPECULAR), float(SHOW == SHOW_DIFFUSE));
+        weights = LobeWeights(float(SHOW == SHOW_SHEEN), float(SHOW == SHOW_COAT), float(SHOW == SHOW_SPECULAR),
+                              float(SHOW == SHOW_DIFFUSE));
     }
     if (TRANSLUCENT) let_through(point, brdf, weights);
 
@@ -134,7 +145,10 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
     if (!LATER_BATCH) {
         if (SHOW == SHOW_ALL) lit.surface = surface.keys.emission_color * view.exposure;
         vec3 coat_light = vec3(0.0), gloss_light = vec3(0.0);
-        if (SURROUNDED) add_light(lit, weights, reflect_surroundings(surface, point, brdf, lobes, coat_light, gloss_light), vec3(1.0));
+        if (SURROUNDED) {
+            Reflection reflected = reflect_surroundings(surface, point, brdf, lobes, coat_light, gloss_light);
+            add_light(lit, weights, reflected, vec3(1.0));
+        }
         if (REFLECTIONS) store_mirror(point, brdf, lobes, coat_light, gloss_light);
     }
     if (SHOW == SHOW_ENVIRONMENT) return lit.surface + lit.diffuse;
@@ -153,7 +167,9 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
             vec3 l = direction * point.frame;
             vec3 arriving = light.color * (falloff * l.z);
             unshadowed += arriving;
-            if (SHADOWS && light.shadow != NO_SHADOW && falloff > 0.0) arriving *= shadow_at(light.shadow, point, normal, l.z);
+            if (SHADOWS && light.shadow != NO_SHADOW && falloff > 0.0) {
+                arriving *= shadow_at(light.shadow, point, normal, l.z);
+            }
             shadowed += arriving;
             if (SHADING != SHADING_PBR) {
                 add_light(lit, weights, comparison_lobes(SHADING, surface.keys, l, brdf.v, brdf.coat_turn), arriving);
@@ -162,7 +178,8 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
             }
         } else if (glows_through && light.shadow != NO_SHADOW && light_window(light, offset) > 0.0) {
             float falloff = light_falloff(light, offset, direction);
-            vec3 arriving = light.color * falloff * -dot(direction, normal) * light_through(surface, point, light.shadow);
+            vec3 arriving = light.color * falloff * -dot(direction, normal)
+                * light_through(surface, point, light.shadow);
             lit.diffuse += arriving * brdf.diffuse_share / PI;
         }
         if (PROBED && point.pixel == probed_pixel) {

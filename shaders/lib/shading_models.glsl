@@ -69,7 +69,8 @@ vec3 cook_torrance(Keys keys, vec3 l, vec3 v, vec3 h) {
 // Ward (1992).
 vec3 ward(Keys keys, vec3 l, vec3 v, vec3 h) {
     vec2 alpha = ggx_alpha(keys.roughness, keys.anisotropy), slope = h.xy / (alpha * h.z);
-    return matte(keys) + specular_albedo(keys) * exp(-dot(slope, slope)) / (4.0 * PI * alpha.x * alpha.y * sqrt(l.z * v.z));
+    return matte(keys)
+        + specular_albedo(keys) * exp(-dot(slope, slope)) / (4.0 * PI * alpha.x * alpha.y * sqrt(l.z * v.z));
 }
 
 // Oren and Nayar (1994), with the roughness as the facets' deviation in radians.
@@ -106,7 +107,8 @@ vec3 wolfram(Keys keys, vec3 l, vec3 v, vec3 h, vec2 coat_turn) {
     vec2 alpha = ggx_alpha(keys.roughness, keys.anisotropy);
     vec2 coat_alpha = ggx_alpha(keys.coat_roughness, keys.coat_anisotropy);
     float coat = keys.coat * schlick_fresnel(COAT_REFLECTANCE, dot(v, h));
-    vec3 base = diffuse_albedo(keys) / PI + mixed_fresnel(keys, dot(v, h)) * ggx(h, alpha) * wolfram_visibility(l, v, alpha);
+    vec3 base = diffuse_albedo(keys) / PI
+        + mixed_fresnel(keys, dot(v, h)) * ggx(h, alpha) * wolfram_visibility(l, v, alpha);
     return keys.sheen_color * sheen_lobe(h, l.z, v.z, 1.0 / max(keys.sheen_roughness, MIN_SHEEN_ROUGHNESS))
         + coat * ggx(vec3(turned(h.xy, coat_turn), h.z), coat_alpha) * wolfram_visibility(l, v, coat_alpha)
         + (1.0 - coat) * mix(vec3(1.0), keys.coat_color, keys.coat) * base;
@@ -119,7 +121,8 @@ vec3 hanrahan_krueger(Keys keys, vec3 l, vec3 v, vec3 h) {
     float index = (1.0 + sqrt(reflectance)) / (1.0 - sqrt(reflectance));
     vec2 cosines_inside = sqrt(1.0 - (1.0 - vec2(l.z * l.z, v.z * v.z)) / square(index));
     float in_and_out = (1.0 - schlick_fresnel(reflectance, l.z)) * (1.0 - schlick_fresnel(reflectance, v.z));
-    vec3 scattered = diffuse_albedo(keys) * in_and_out / (4.0 * PI * square(index) * (cosines_inside.x + cosines_inside.y));
+    vec3 scattered = diffuse_albedo(keys) * in_and_out
+        / (4.0 * PI * square(index) * (cosines_inside.x + cosines_inside.y));
     return scattered + cook_torrance(keys, l, v, h) - matte(keys);
 }
 

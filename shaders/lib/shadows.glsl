@@ -55,12 +55,15 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pi
     if (shadows[index].kind == SHADOW_DIRECTIONAL) {
         vec4 cascade = vec4(shadows[index].cascades[0].xyz, 0.0);
         // A cascade must hold the penumbra of a blocker that is twice as far away as the eye.
-        float penumbra = SOFT_SHADOWS ? shadows[index].softness * min(shadows[index].depth_end + point.z, -2.0 * position.z) : 0.0;
+        float penumbra = SOFT_SHADOWS
+            ? shadows[index].softness * min(shadows[index].depth_end + point.z, -2.0 * position.z) : 0.0;
         for (uint finer = 1u; finer < shadows[index].map_count; finer++) {
             vec3 candidate = shadows[index].cascades[finer].xyz;
             vec2 reach = abs(point.xy - candidate.xy) * candidate.z;
             float margin = penumbra * candidate.z;
-            if (max(reach.x, reach.y) < min(0.9, 1.0 - margin) && margin <= WIDEST_PENUMBRA) cascade = vec4(candidate, float(finer));
+            if (max(reach.x, reach.y) < min(0.9, 1.0 - margin) && margin <= WIDEST_PENUMBRA) {
+                cascade = vec4(candidate, float(finer));
+            }
         }
         float texel = 2.0 / (cascade.z * atlas.map_size);
         point += mat3(light_from_view) * scaled_sum(lift, max(texel, 0.5 * pixel_size), texel * slide);
@@ -133,7 +136,8 @@ vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
 
 // The share of a light that reaches a point. Translucent surfaces tint what lies behind them all, so `tinted` is
 // false for those surfaces themselves.
-vec3 shadow_visibility(uint index, vec3 position, vec3 normal, vec3 towards_eye, float n_dot_l, float pixel_size, float noise, bool tinted) {
+vec3 shadow_visibility(uint index, vec3 position, vec3 normal, vec3 towards_eye, float n_dot_l, float pixel_size,
+                       float noise, bool tinted) {
     // The way to the eye is clear, so a step along it takes the filter's taps out of a corner, where they would leak.
     vec3 slide = 2.5 * scaled_sum(normal, -fused_dot(normal, towards_eye), towards_eye);
     Shadowed point = find_in_maps(index, position, normal * (2.4 - 1.4 * n_dot_l), slide, pixel_size);
@@ -148,5 +152,6 @@ float shadow_thickness(uint index, vec3 position, vec3 normal, float pixel_size)
     Shadowed point = find_in_maps(index, position, -normal, vec3(0.0), pixel_size);
     float entry = max(textureLod(shadow_depth, atlas_uv(point, vec2(0.0)), 0.0).r, point.depth);
     float scale = shadows[index].depth_scale;
-    return shadows[index].kind == SHADOW_DIRECTIONAL ? (entry - point.depth) / scale : scale / point.depth - scale / entry;
+    return shadows[index].kind == SHADOW_DIRECTIONAL
+        ? (entry - point.depth) / scale : scale / point.depth - scale / entry;
 }

@@ -43,7 +43,8 @@ vec3 glossy_radiance(vec3 towards_eye, vec3 normal, vec3 tangent, vec2 alpha) {
         // What a facet sends below the surface bounces up again.
         mirrored -= 2.0 * min(dot(mirrored, normal), 0.0) * normal;
         float weight = max(dot(facet, towards_eye), 0.01) / (1.0 + 0.6 * float(tap * tap));
-        sum += weight * vec4(environment_radiance(dominant_direction(normal, mirrored, round_alpha), sqrt(round_alpha)), 1.0);
+        sum += weight * vec4(environment_radiance(dominant_direction(normal, mirrored, round_alpha),
+                                                  sqrt(round_alpha)), 1.0);
     }
     return surroundings.ambient + sum.rgb / sum.a;
 }

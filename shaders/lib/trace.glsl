@@ -7,11 +7,13 @@ vec3 picture_point(View view, vec4 clip) { return vec3((0.5 * clip.xy / clip.w +
 
 // The whole of a ray that the picture can show, from its start to where it leaves or vanishes.
 void ray_in_picture(View view, vec3 origin, vec3 direction, out vec3 start, out vec3 span) {
-    float reach = view.perspective > 0.0 ? 1e3 * -origin.z : 4.0 * view.far + dot(view.size, abs(view.plane_from_pixel_scale));
+    float reach = view.perspective > 0.0
+        ? 1e3 * -origin.z : 4.0 * view.far + dot(view.size, abs(view.plane_from_pixel_scale));
     if (view.perspective > 0.0 && direction.z > 0.0) reach = min(reach, 0.95 * -origin.z / direction.z);
     start = picture_point(view, view.clip_from_view * vec4(origin, 1.0));
     span = picture_point(view, view.clip_from_view * vec4(origin + reach * direction, 1.0)) - start;
-    vec2 room = mix(start.xy - 0.5, view.size - 0.5 - start.xy, greaterThan(span.xy, vec2(0.0))) / max(abs(span.xy), TINY);
+    vec2 room = mix(start.xy - 0.5, view.size - 0.5 - start.xy, greaterThan(span.xy, vec2(0.0)))
+        / max(abs(span.xy), TINY);
     span *= saturate(min(room.x, room.y));
 }
 
@@ -50,7 +52,8 @@ bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise,
             vec3 on_ray = view_position(view, hit.xy, max(hit.z, TINY));
             hit.z = depth_under(view, depth, hit.xy);
             float distance = view_distance(view, hit.z);
-            float leeway = thickness * length(view_point(view, hit.xy, distance) - origin) + 2.0 * view_pixel_size(view, distance);
+            float leeway = thickness * length(view_point(view, hit.xy, distance) - origin)
+                + 2.0 * view_pixel_size(view, distance);
             if (-on_ray.z - distance < leeway) return true;
         }
         was_behind = is_behind;

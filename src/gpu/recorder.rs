@@ -1,4 +1,4 @@
-//! Records passes in call order, with the barriers between them, and keeps the frame's targets.
+//! Records passes in call order, with the barriers between them.
 
 use super::{
     Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Shader, Shape, SlotKind,
@@ -6,14 +6,15 @@ use super::{
     device::lock,
     hazard::Use,
     log::Touched,
+    pool::Pool,
     submission::{MAX_TIMED_PASSES, Submission},
 };
 use anyhow::{Result, ensure};
 use ash::vk;
 use bytemuck::Pod;
-use glam::{UVec2, UVec3};
+use glam::UVec3;
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::VecDeque,
     ffi::CString,
     sync::Arc,
     time::{Duration, Instant},
@@ -30,9 +31,7 @@ pub struct Recorder {
     pub(super) arena: Arena,
     /// What the current submission copies out of the arena.
     pub(super) staged_bytes: usize,
-    /// Each with the frame that last asked for it.
-    images: HashMap<(&'static str, usize), (Image, u64)>,
-    buffers: HashMap<&'static str, (Span, u64)>,
+    pub(super) pool: Pool,
     frame: u64,
     pass: Option<&'static str>,
     image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
@@ -58,8 +57,7 @@ impl Recorder {
             spare: Vec::new(),
             arena: Arena::default(),
             staged_bytes: 0,
-            images: HashMap::new(),
-            buffers: HashMap::new(),
+            pool: Pool::default(),
             frame: 0,
             pass: None,
             image_barriers: Vec::new(),
@@ -78,33 +76,6 @@ impl Recorder {
     /// The number of frames ended so far.
     pub fn frame(&self) -> u64 {
         self.frame
-    }
-
-    /// The target of this name. It keeps its contents from frame to frame, unless its format or size changes.
-    pub fn image(&mut self, name: &'static str, format: vk::Format, size: UVec2) -> Result<Image> {
-        self.numbered_image(name, 0, ImageSpec::target(format, size))
-    }
-
-    /// One of several targets with the same name.
-    pub fn numbered_image(&mut self, name: &'static str, number: usize, spec: ImageSpec) -> Result<Image> {
-        let kept = self.images.remove(&(name, number)).map(|(image, _)| image).filter(|image| image.spec() == spec);
-        let image = kept.map_or_else(|| Image::new(&self.gpu, name, spec), Ok)?;
-        self.images.insert((name, number), (image.clone(), self.frame));
-        Ok(image)
-    }
-
-    /// For a binding that the shader's variant never reads.
-    pub fn stand_in(&mut self, format: vk::Format) -> Result<Image> {
-        self.numbered_image("stand_in", format.as_raw() as usize, ImageSpec::target(format, UVec2::ONE))
-    }
-
-    /// The scratch buffer of this name.
-    pub fn buffer<T: Pod>(&mut self, name: &'static str, len: usize) -> Result<Buffer<T>> {
-        let size = Buffer::<T>::bytes_for(len);
-        let kept = self.buffers.remove(name).map(|(span, _)| span).filter(|span| span.size >= size);
-        let span = kept.map_or_else(|| Buffer::<T>::new(&self.gpu, name, len).map(|buffer| buffer.span), Ok)?;
-        self.buffers.insert(name, (span.clone(), self.frame));
-        Ok(Buffer::from_span(Span { size, ..span }))
     }
 
     /// Data for this frame, which shaders may read but not write.
@@ -163,9 +134,7 @@ impl Recorder {
 
     /// Frees the targets that this frame had no use for.
     pub fn close_frame(&mut self) {
-        let frame = self.frame;
-        self.images.retain(|_, (_, used)| *used == frame);
-        self.buffers.retain(|_, (_, used)| *used == frame);
+        self.pool.keep_those_of(self.frame);
         self.frame += 1;
     }
 
