@@ -2,6 +2,8 @@
 
 #[path = "src/build/compile.rs"]
 mod compile;
+#[path = "src/build/inputs.rs"]
+mod inputs;
 #[path = "src/build/interface.rs"]
 mod interface;
 #[path = "src/build/layout.rs"]

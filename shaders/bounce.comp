@@ -1,17 +1,15 @@
 #version 460
 // Pools the rays around each pixel, and puts the light that they found in place of ambient occlusion's estimate.
 
-#include "lib/gbuffer_planes.glsl"
+#include "inputs/gbuffer.glsl"
+#include "inputs/surroundings.glsl"
+#include "lib/brdf.glsl"
 #include "lib/occlusion.glsl"
-#include "lib/pixel_albedo.glsl"
-#include "lib/surroundings.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/dealt.glsl"
 
 layout(binding = 5) uniform texture2D gains;
 layout(binding = 6) uniform sampler2D occlusion;
-layout(binding = 7) uniform texture2D radiance;
-layout(binding = 8) writeonly uniform image2D bounced;
+layout(binding = 7, rgba16f) uniform image2D radiance;
 
 // The weighted sum and the weights of the 4 x 4 texels that the noise repeats in, where they are of the same surface.
 vec4 pooled_gains(ivec2 pixel, vec3 position, vec3 normal) {
@@ -22,7 +20,7 @@ vec4 pooled_gains(ivec2 pixel, vec3 position, vec3 normal) {
         vec4 gain = texelFetch(gains, texel, 0);
         if (gain.a == 0.0) continue;
         float off_plane = abs(dot(view_point(view, vec2(2 * texel) + 0.5, gain.a) - position, normal));
-        float alike = dot(unpack_normal(texelFetch(core, 2 * texel, 0).x), normal);
+        float alike = dot(normal_at(2 * texel), normal);
         sum += saturate(2.0 - off_plane / tolerance) * saturate(3.0 * alike - 1.8) * vec4(gain.rgb, 1.0);
     }
     return sum;
@@ -40,10 +38,10 @@ vec3 correction(ivec2 pixel, float pixel_depth) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 pixel = dealt_invocation();
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
-    vec4 light = texelFetch(radiance, pixel, 0);
     float pixel_depth = texelFetch(depth, pixel, 0).r;
-    if (pixel_depth > 0.0) light.rgb = clamp(light.rgb + correction(pixel, pixel_depth), 0.0, LARGEST_HALF);
-    imageStore(bounced, pixel, light);
+    if (pixel_depth == 0.0) return;
+    vec4 light = imageLoad(radiance, pixel);
+    imageStore(radiance, pixel, vec4(clamp(light.rgb + correction(pixel, pixel_depth), 0.0, LARGEST_HALF), light.a));
 }

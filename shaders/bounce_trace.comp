@@ -2,12 +2,11 @@
 // Sends two cosine-weighted rays from every second pixel each way, and notes how much more light they meet in the
 // picture than the surroundings would have given.
 
-#include "lib/gbuffer_planes.glsl"
+#include "inputs/gbuffer.glsl"
+#include "inputs/surroundings.glsl"
 #include "lib/sampling.glsl"
-#include "lib/surroundings.glsl"
 #include "lib/trace.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/dealt.glsl"
 
 layout(binding = 5) uniform texture2D radiance;
 layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which is 0 where there is nothing
@@ -18,7 +17,7 @@ const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.63;
 const float THICKNESS = 0.75;
 
 vec3 gain(ivec2 texel, vec3 position) {
-    vec3 normal = unpack_normal(texelFetch(core, 2 * texel, 0).x), sum = vec3(0.0), hit;
+    vec3 normal = normal_at(2 * texel), sum = vec3(0.0), hit;
     vec3 origin = position + 1.5 * view_pixel_size(view, -position.z) * normal;
     vec3 open = matte_radiance(normal);
     vec2 noise = interleaved_noise(texel, view.noise_offset);
@@ -26,10 +25,9 @@ vec3 gain(ivec2 texel, vec3 position) {
         float height = 0.5 * (noise.x + float(ray));
         vec3 direction = axes_across(normal) * (sqrt(1.0 - height) * turn_by(PI * (2.0 * noise.y + float(ray))))
             + sqrt(height) * normal;
-        bool is_hit = trace(view, depth, origin, direction, fract(pixel_noise(vec2(texel)) + view.noise_offset),
-                            THICKNESS, hit);
-        ivec2 seen = ivec2(clamp(hit.xy, vec2(0.5), view.size - 0.5));
-        vec3 seen_normal = unpack_normal(texelFetch(core, seen, 0).x);
+        bool is_hit = trace(view, depth, origin, direction, sample_noise(view, vec2(texel)), THICKNESS, hit);
+        ivec2 seen = view_pixel(view, hit.xy);
+        vec3 seen_normal = normal_at(seen);
         if (!is_hit && (depth_under(view, depth, hit.xy) == 0.0 || !descends_to_floor(view, direction, seen_normal))) {
             continue;
         }
@@ -42,7 +40,7 @@ vec3 gain(ivec2 texel, vec3 position) {
 }
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 texel = dealt_invocation();
     vec2 pixel = vec2(2 * texel) + 0.5;
     if (any(greaterThan(pixel, view.size))) return;
     float pixel_depth = texelFetch(depth, 2 * texel, 0).r;

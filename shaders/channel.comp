@@ -1,7 +1,7 @@
 #version 460
 // Shows one thing that the G-buffer holds, in place of the lit picture.
 
-#include "lib/gbuffer_planes.glsl"
+#include "inputs/gbuffer.glsl"
 #include "lib/display.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;

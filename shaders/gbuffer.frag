@@ -4,7 +4,7 @@
 #extension GL_EXT_samplerless_texture_functions : require
 
 #include "lib/gbuffer.glsl"
-#include "lib/gbuffer_variant.glsl"
+#include "parts/gbuffer_variant.glsl"
 
 // The height that white stands for in a height map, as a share of the image's width.
 const float HEIGHT_RANGE = 0.02;

@@ -1,18 +1,14 @@
 #version 460
 // Places a mesh's vertices.
 
-#include "lib/gbuffer_variant.glsl"
+#include "inputs/placement.glsl"
+#include "parts/gbuffer_variant.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 tangent;
-layout(location = 4) in vec4 color;
-// The rows of the instance's view_from_mesh.
-layout(location = 5) in vec4 view_x;
-layout(location = 6) in vec4 view_y;
-layout(location = 7) in vec4 view_z;
-// The rows of its matrix for normals, and in w the mesh's origin in the model's coordinates.
+layout(location = 4) in vec3 normal;
+layout(location = 5) in vec2 uv;
+layout(location = 6) in vec4 tangent;
+layout(location = 7) in vec4 color;
+// The rows of the instance's matrix for normals, and in w the mesh's origin in the model's coordinates.
 layout(location = 8) in vec4 normal_x;
 layout(location = 9) in vec4 normal_y;
 layout(location = 10) in vec4 normal_z;
@@ -23,7 +19,7 @@ layout(location = 2) out vec4 view_tangent;
 layout(location = 3) out vec3 vertex_color;
 
 void main() {
-    gl_Position = view.clip_from_view * vec4(vec4(position, 1.0) * mat3x4(view_x, view_y, view_z), 1.0);
+    gl_Position = view.clip_from_view * vec4(position_in_view(), 1.0);
     if (MAPS != 0u) mesh_uv = uv;
     view_normal = normal * mat3(normal_x.xyz, normal_y.xyz, normal_z.xyz);
     if (VERTEX_COLORS) vertex_color = linear_from_srgb(color.rgb);
@@ -31,7 +27,7 @@ void main() {
         vec3 around_axis = cross(MATERIAL.tangent_axis, position + vec3(normal_x.w, normal_y.w, normal_z.w));
         vec3 along = tangent.w != 0.0 ? tangent.xyz : around_axis;
         mat3 rows = mat3(view_x.xyz, view_y.xyz, view_z.xyz);
-        view_tangent = vec4(along * rows,
-                            dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0 ? -tangent.w : tangent.w);
+        bool is_mirrored = dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0;
+        view_tangent = vec4(along * rows, is_mirrored ? -tangent.w : tangent.w);
     }
 }

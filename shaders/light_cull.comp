@@ -16,7 +16,7 @@ layout(binding = 3, std430) writeonly buffer Tiles { uvec2 tiles[]; };
 layout(binding = 4, std430) writeonly buffer Lists { uint light_lists[]; };
 
 layout(push_constant) uniform Band {
-    uint first_tile_row;
+    uvec2 first_tile;
     uint light_count;
 };
 
@@ -40,7 +40,7 @@ bool touches_block(vec4 sphere, vec2 low, vec2 high, float front, float back) {
 
 void main() {
     const uint THREADS = BLOCK_SIZE * BLOCK_SIZE;
-    uvec2 tile = gl_GlobalInvocationID.xy + uvec2(0u, first_tile_row);
+    uvec2 tile = gl_GlobalInvocationID.xy + first_tile;
     uint thread = gl_LocalInvocationIndex;
     uint words = (light_count + 31u) / 32u;
 
@@ -75,7 +75,7 @@ void main() {
     barrier();
 
     if (block_nearest != 0u) {
-        vec2 corner = vec2((gl_WorkGroupID.xy * BLOCK_SIZE + uvec2(0u, first_tile_row)) * TILE_SIZE);
+        vec2 corner = vec2((gl_WorkGroupID.xy * BLOCK_SIZE + first_tile) * TILE_SIZE);
         vec2 a = view_plane(view, corner), b = view_plane(view, corner + float(BLOCK_SIZE * TILE_SIZE));
         float front = view_distance(view, uintBitsToFloat(block_nearest));
         float back = view_distance(view, uintBitsToFloat(block_farthest));

@@ -2,15 +2,15 @@
 // Lights each pixel of the G-buffer with one batch of lights. A workgroup is one tile, so its list is uniform.
 #extension GL_KHR_shader_subgroup_vote : require
 
-#include "lib/gbuffer_planes.glsl"
+#include "inputs/gbuffer.glsl"
+#include "inputs/shadows.glsl"
+#include "inputs/surroundings.glsl"
 #include "lib/display.glsl"
 #include "lib/ground.glsl"
-#include "lib/lighting_variant.glsl"
 #include "lib/lights.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/shading_models.glsl"
-#include "lib/shadows.glsl"
-#include "lib/surroundings.glsl"
+#include "parts/lighting_variant.glsl"
 
 // A software driver runs a tile quickest as one vector that steps through it, and a GPU with a thread for each pixel.
 layout(local_size_x_id = 30) in;
@@ -27,15 +27,15 @@ layout(binding = 22) writeonly uniform image2D target;
 // The light that goes under the surface, without the diffuse albedo. For a translucent layer, the share that goes
 // through.
 layout(binding = 23, rgba16f) uniform image2D beneath;
-// For the lobe that reflects the scene: its albedo and alpha, and what it shows of the surroundings and its anisotropy.
+// See inputs/mirror.glsl.
 layout(binding = 24) writeonly uniform image2D mirror_lobe;
 layout(binding = 25) writeonly uniform image2D mirror_light;
 layout(binding = 26, std430) writeonly buffer Probed { vec4 contributions[]; };
 
 layout(push_constant) uniform Batch {
     ivec2 probed_pixel;
+    uvec2 first_tile;
     uint light_count;
-    uint first_tile_row;
     uint tiles_per_row;
 };
 
@@ -48,7 +48,7 @@ struct Point {
     mat3 frame;  // tangent, bitangent and normal
 };
 
-#include "lib/shade.glsl"
+#include "parts/shade.glsl"
 
 bool is_present(uint presence, bool at_pixel) { return presence == IN_ALL || (presence == IN_SOME && at_pixel); }
 bool is_needed(uint presence, bool at_pixel) { return is_present(presence, subgroupAny(at_pixel)); }
@@ -126,7 +126,7 @@ void light_pixel(ivec2 pixel) {
 }
 
 void main() {
-    ivec2 corner = ivec2((tile_in_band() + uvec2(0u, first_tile_row)) * TILE_SIZE);
+    ivec2 corner = ivec2((tile_in_band() + first_tile) * TILE_SIZE);
     for (uint first = 0u; first < TILE_SIZE * TILE_SIZE; first += gl_WorkGroupSize.x) {
         // Eight threads in a row take 4 x 2 pixels, which are more alike than 8 x 1.
         int index = int(first + gl_LocalInvocationID.x);

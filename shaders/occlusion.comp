@@ -6,8 +6,7 @@
 
 #include "lib/ground.glsl"
 #include "lib/sampling.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/dealt.glsl"
 
 layout(constant_id = 0) const bool GROUND = false;
 
@@ -25,7 +24,7 @@ const float THICKNESS = 1.1;
 
 // 0 where there is nothing.
 float distance_at(vec2 pixel) {
-    float pixel_depth = texelFetch(depth, ivec2(pixel), 0).r;
+    float pixel_depth = texelFetch(depth, view_pixel(view, pixel), 0).r;
     if (pixel_depth > 0.0) return view_distance(view, pixel_depth);
     return GROUND ? ground_distance(view, pixel) : 0.0;
 }
@@ -96,9 +95,7 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
 }
 
 void main() {
-    // Rows of groups are dealt out in turn, as in lighting.comp.
-    ivec2 texel = ivec2(gl_GlobalInvocationID.x,
-                        (gl_WorkGroupID.y * gl_NumWorkGroups.z + gl_WorkGroupID.z) * 8u + gl_LocalInvocationID.y);
+    ivec2 texel = dealt_invocation();
     vec2 pixel = vec2(2 * texel) + 0.5;
     if (any(greaterThan(pixel, view.size))) return;
     float distance = distance_at(pixel);

@@ -9,6 +9,7 @@ struct Footprint {
     uvec2 first_tile;
     uvec2 tile_count;
     float nearest;  // depth
+    uint instance_count;
 };
 
 layout(binding = 0, std430) readonly buffer Farthest { float farthest[]; };
@@ -29,7 +30,7 @@ void main() {
         uint row = (box.first_tile.y + y) * tiles_per_row + box.first_tile.x;
         for (uint x = gl_LocalInvocationID.x % 8u; x < box.tile_count.x; x += 8u) {
             if (box.nearest >= farthest[row + x]) {
-                atomicOr(commands[draw].instance_count, 1u);
+                atomicOr(commands[draw].instance_count, box.instance_count);
                 return;
             }
         }

@@ -3,7 +3,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 
 #include "lib/microfacet.glsl"
-#include "lib/shadow_caster.glsl"
+#include "parts/shadow_caster.glsl"
 
 layout(set = 1, binding = 0) uniform sampler2D maps[MAP_COUNT];
 layout(location = 0) in vec2 mesh_uv;

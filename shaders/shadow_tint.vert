@@ -1,6 +1,6 @@
 #version 460
 
-#include "lib/shadow_vertex.glsl"
+#include "parts/shadow_vertex.glsl"
 
 layout(location = 1) out vec3 view_position;
 

@@ -2,7 +2,7 @@
 // Leaves a cut-out's holes out of a shadow map. Other materials are drawn with no fragment shader at all.
 #extension GL_KHR_shader_subgroup_ballot : require
 
-#include "lib/shadow_caster.glsl"
+#include "parts/shadow_caster.glsl"
 
 layout(set = 1, binding = 0) uniform sampler2D maps[MAP_COUNT];
 layout(location = 0) in vec2 mesh_uv;

@@ -1,5 +1,5 @@
 #version 460
 
-#include "lib/shadow_vertex.glsl"
+#include "parts/shadow_vertex.glsl"
 
 void main() { place_vertex(); }

@@ -1,16 +1,14 @@
 #version 460
 // Spreads diffuse light under the surface by Burley's (2015) normalised profile, for each channel's own radius.
-// Taps are drawn from the widest profile and weighted by their distance in space (Golubev 2018).
+// Taps are spaced to suit the widest profile, and weighted by their distance in space (Golubev 2018).
 
-#include "lib/gbuffer_planes.glsl"
-#include "lib/pixel_albedo.glsl"
+#include "inputs/gbuffer.glsl"
+#include "lib/brdf.glsl"
 #include "lib/sampling.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/dealt.glsl"
 
 layout(binding = 5) uniform texture2D beneath;
-layout(binding = 6) uniform texture2D radiance;
-layout(binding = 7) writeonly uniform image2D scattered;
+layout(binding = 6, rgba16f) uniform image2D radiance;
 
 const int TAPS = 32;
 
@@ -20,46 +18,39 @@ vec3 ring_weight(float distance, vec3 radius) {
     return (fading * fading * fading + fading) / radius;
 }
 
-// The distance, in radii, within which this share of the light comes out: the root of a cubic.
-float profile_distance(float share) {
-    float left = 1.0 - share, root = pow(2.0 * left + sqrt(1.0 + 4.0 * left * left), 1.0 / 3.0);
-    return -3.0 * log(root - 1.0 / root);
-}
-
 vec3 spread_light(ivec2 pixel, vec3 position, vec4 own, vec3 radius) {
     float widest = largest(radius), pixel_size = view_pixel_size(view, -position.z);
-    float noise = fract(pixel_noise(vec2(pixel)) + view.noise_offset);
-    vec2 turn = turn_by(2.0 * PI * noise);
-    vec3 sum = own.rgb * 1e-4, weights = vec3(1e-4);
+    vec2 turn = turn_by(2.0 * PI * sample_noise(view, vec2(pixel)));
+    vec3 weights = 1e-4 / vec3(widest), sum = own.rgb * weights;
     for (int tap = 0; tap < TAPS; tap++) {
-        // Squaring moves taps inwards, where the narrower channels need them.
-        float rank = (float(tap) + 0.5) / float(TAPS), reach = widest * profile_distance(rank * rank);
+        // About rank^2 of the widest profile's light comes out within the tap's reach. The square moves taps inwards,
+        // where the narrower channels need them.
+        float rank = (float(tap) + 0.5) / float(TAPS), stretch = 1.0 / (1.0 - 0.82 * rank * rank);
+        float reach = 2.0 * widest * rank * rank * stretch, spacing = rank * stretch * stretch;
         turn = turned(turn, GOLDEN_TURN);
-        vec2 place = clamp(vec2(pixel) + 0.5 + turn * (reach / pixel_size), vec2(0.5), view.size - 0.5);
-        float other_depth = texelFetch(depth, ivec2(place), 0).r;
-        vec4 light = texelFetch(beneath, ivec2(place), 0);
-        if (other_depth == 0.0 || light.a != own.a) continue;
-        float apart = length(vec2(reach, view_distance(view, other_depth) + position.z));
-        vec3 weight = rank * ring_weight(apart, radius) * reach / (apart * ring_weight(reach, vec3(widest)).x);
-        sum += weight * light.rgb;
+        ivec2 other = view_pixel(view, vec2(pixel) + 0.5 + turn * (reach / pixel_size));
+        vec4 light = texelFetch(beneath, other, 0);
+        if (light.a != own.a) continue;
+        float apart = length(vec2(reach, view_distance(view, texelFetch(depth, other, 0).r) + position.z));
+        vec3 weight = ring_weight(apart, radius) * (spacing * reach / apart);
+        sum = fma(weight, light.rgb, sum);
         weights += weight;
     }
     return sum / weights;
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(vec2(pixel), view.size))) return;
-    vec4 light = texelFetch(radiance, pixel, 0), own = texelFetch(beneath, pixel, 0);
-    float pixel_depth = texelFetch(depth, pixel, 0).r;
-    if (pixel_depth > 0.0 && own.a > 0.0) {
-        Surface surface = surface_at(pixel);
-        // This falls towards a silhouette, where the gloss takes over, so it applies where the light comes out.
-        vec3 albedo = albedo_towards(surface, towards_viewer(view, vec2(pixel) + 0.5)).diffuse;
-        vec3 position = view_position(view, vec2(pixel) + 0.5, pixel_depth);
-        vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
-        vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
-        light.rgb = clamp(light.rgb + albedo * gained, 0.0, LARGEST_HALF);
-    }
-    imageStore(scattered, pixel, light);
+    ivec2 pixel = dealt_invocation();
+    vec2 center = vec2(pixel) + 0.5;
+    if (any(greaterThan(center, view.size))) return;
+    vec4 own = texelFetch(beneath, pixel, 0);
+    if (own.a == 0.0) return;
+    Surface surface = surface_at(pixel);
+    // This falls towards a silhouette, where the gloss takes over, so it applies where the light comes out.
+    vec3 albedo = albedo_towards(surface, towards_viewer(view, center)).diffuse;
+    vec3 position = view_position(view, center, texelFetch(depth, pixel, 0).r);
+    vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
+    vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
+    vec4 light = imageLoad(radiance, pixel);
+    imageStore(radiance, pixel, vec4(clamp(light.rgb + albedo * gained, 0.0, LARGEST_HALF), light.a));
 }

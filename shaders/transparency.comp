@@ -1,13 +1,12 @@
 #version 460
 // Puts one lit, translucent layer over all that lies behind it: by its opacity, and by what it refracts.
 
-#include "lib/gbuffer_planes.glsl"
+#include "inputs/gbuffer.glsl"
+#include "inputs/surroundings.glsl"
 #include "lib/microfacet.glsl"
 #include "lib/sampling.glsl"
-#include "lib/surroundings.glsl"
 #include "lib/trace.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/dealt.glsl"
 
 layout(constant_id = 0) const bool SOLIDS = false;
 
@@ -21,6 +20,8 @@ layout(binding = 14) uniform texture2D opaque_depth;
 layout(binding = 15) uniform texture2D exit_depth;
 layout(binding = 16) uniform utexture2D exit_core;
 layout(binding = 17) writeonly uniform image2D combined;
+
+layout(push_constant) uniform Area { uvec2 corner; };
 
 // The mean of `behind` over a disc. It weighs less towards its rim, as a lobe does.
 vec4 blurred_behind(vec2 place, float radius, float noise) {
@@ -75,7 +76,7 @@ float find_exit(vec3 entry, vec3 direction, float longest, inout vec3 normal) {
             length *= 0.5;
             continue;
         }
-        vec3 face_normal = unpack_normal(texelFetch(exit_core, ivec2(clamp(place, vec2(0.5), view.size - 0.5)), 0).x);
+        vec3 face_normal = unpack_normal(texelFetch(exit_core, view_pixel(view, place), 0).x);
         float approach = -dot(face_normal, direction);
         vec3 to_face = view_position(view, floor(place) + 0.5, face_depth) - entry;
         // A face that the ray runs along or away from says nothing of the way out, but that it is further on.
@@ -115,7 +116,7 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
         vec2 center = vec2(pixel) + 0.5;
         vec3 position = view_position(view, center, pixel_depth), towards_eye = towards_viewer(view, center);
         Surface surface = unpack_core(texelFetch(core, pixel, 0), false);
-        float noise = fract(pixel_noise(center) + view.noise_offset);
+        float noise = sample_noise(view, center);
         // A facet turns a ray by its slope times ior - 1, at each of two faces.
         float angle = 1.4 * square(surface.keys.roughness) * (materials[id.material].ior - 1.0);
         vec4 seen;
@@ -124,8 +125,8 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
             seen = through_solid(materials[id.material], position, towards_eye, normal, angle, noise, tint);
             share *= tint;
         } else {
-            seen = blurred_behind(center,
-                cone_radius(position, vec3(center, depth_under(view, opaque_depth, center)), angle), noise);
+            vec3 straight_on = vec3(center, depth_under(view, opaque_depth, center));
+            seen = blurred_behind(center, cone_radius(position, straight_on, angle), noise);
         }
         // Alpha has no colour, so what a tint passes beyond its least channel is added as light.
         float open = (1.0 - seen.a) * smallest(share);
@@ -139,7 +140,7 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 pixel = ivec2(corner) + dealt_invocation();
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     vec4 unbent = texelFetch(behind, pixel, 0);

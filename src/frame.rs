@@ -1,9 +1,11 @@
 //! One frame, top to bottom. The viewer, `render` and `bench` all call [`draw`].
 
 mod anti_aliasing;
+mod area;
 mod bloom;
 mod bounce;
 mod channel;
+mod clip_box;
 mod draw_list;
 mod exposure;
 mod gbuffer;
@@ -12,9 +14,11 @@ mod lighting;
 mod lights;
 mod occlusion;
 mod occlusion_cull;
+mod placements;
 mod plan;
 mod probe;
 mod reflections;
+mod shadow_casters;
 mod shadow_maps;
 mod shadows;
 mod subsurface;
@@ -33,7 +37,7 @@ use crate::{
     gpu_scene::GpuScene,
 };
 use anyhow::Result;
-use lighting::Lighting;
+use lighting::{Lighting, Lit};
 
 /// Exposed, so that it neither overflows nor loses precision, and premultiplied by its coverage.
 const RADIANCE: Format = Format::R16G16B16A16_SFLOAT;
@@ -54,11 +58,12 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
     let occlusion = occlusion::run(rec, view, &gbuffer)?;
 
     let lighting = Lighting::new(rec, scene, view, &shadows, &occlusion)?;
-    let lit = lighting.run(rec, &gbuffer)?;
-    let radiance = subsurface::run(rec, view, &gbuffer, &lit)?;
-    let radiance = bounce::run(rec, scene, view, &lighting, &gbuffer, radiance)?;
-    let radiance = reflections::run(rec, view, &gbuffer, &lit, radiance)?;
-    let radiance = transparency::run(rec, scene, view, &lighting, &gbuffer, radiance)?;
+    // This culls the lights too, a batch at a time.
+    let Lit { mut radiance, beneath, mirror } = lighting.run(rec, &gbuffer)?;
+    subsurface::run(rec, view, &gbuffer, &beneath, &mut radiance)?;
+    bounce::run(rec, &lighting, &gbuffer, &mut radiance)?;
+    reflections::run(rec, view, &gbuffer, &mirror, &mut radiance)?;
+    transparency::run(rec, &lighting, &gbuffer, &mut radiance)?;
     let radiance = channel::run(rec, scene, view, &gbuffer, &shadows, radiance)?;
 
     let radiance = anti_aliasing::run(rec, scene, view, &gbuffer, radiance, &mut history.camera)?;

@@ -3,14 +3,18 @@
 mod clusters;
 mod components;
 mod environment;
+mod extent;
 mod geometry;
+mod groups;
 mod materials;
 mod panorama;
 pub mod studio;
 
-pub use clusters::{Cluster, Clustered, Extent};
+pub use clusters::{Cluster, Clustered};
 pub use environment::EnvironmentMaps;
+pub use extent::Extent;
 pub use geometry::Geometry;
+pub use groups::{Group, Groups};
 pub use materials::{Features, Materials};
 
 use crate::{
@@ -24,6 +28,7 @@ pub struct GpuScene {
     pub geometry: Geometry,
     pub materials: Materials,
     pub instances: Vec<Instance>,
+    pub groups: Groups,
     pub bounds: Bounds,
     /// The scene's own, or the studio's key light.
     pub lights: Vec<Light>,
@@ -44,6 +49,7 @@ impl GpuScene {
             geometry: Geometry::new(rec, &[])?,
             materials: Materials::new(rec)?,
             instances: Vec::new(),
+            groups: Groups::default(),
             bounds: Bounds::EMPTY,
             lights: Vec::new(),
             environment: None,
@@ -66,9 +72,9 @@ impl GpuScene {
             self.geometry = Geometry::new(rec, &scene.meshes)?;
         }
         let new_materials = self.materials.update(rec, scene, &mut warnings)?;
-        if new_meshes || self.instances != scene.instances {
+        if new_meshes || self.instances != scene.instances || self.settings.optimize != scene.settings.optimize {
             self.instances.clone_from(&scene.instances);
-            (self.bounds, self.floor) = (scene.bounds(), None);
+            (self.groups, self.bounds, self.floor) = (Groups::of(scene), scene.bounds(), None);
             self.revision += 1;
         }
         self.revision += u64::from(new_materials);

@@ -222,4 +222,11 @@ Reflection brdf_albedo(Brdf brdf) {
                       brdf.diffuse_share);
 }
 
+// The same, for passes that change a pixel's light after it was lit. Anisotropy changes it too little to matter.
+Reflection albedo_towards(Surface surface, vec3 towards_eye) {
+    float facing = clamp(dot(surface.normal, towards_eye), 0.004, 1.0);
+    vec3 v = vec3(sqrt(1.0 - facing * facing), 0.0, facing);
+    return brdf_albedo(prepare_brdf(surface.keys, v, vec2(1.0, 0.0), Lobes(true, false, true, false, true)));
+}
+
 #endif

@@ -17,49 +17,74 @@ void ray_in_picture(View view, vec3 origin, vec3 direction, out vec3 start, out 
     span *= saturate(min(room.x, room.y));
 }
 
-float depth_under(View view, texture2D depth, vec2 pixel) {
-    return texelFetch(depth, ivec2(clamp(pixel, vec2(0.5), view.size - 0.5)), 0).r;
-}
+float depth_under(View view, texture2D depth, vec2 place) { return texelFetch(depth, view_pixel(view, place), 0).r; }
 
 // For a ray whose image must be sharp: one that passes only a little behind a surface most likely met it.
 const float THIN = 0.3;
 
+const int STRIDES = 28, HALVINGS = 6;
+
+// How far a march has got. Places along it run from 0 at `start` to 1 at `start + span`.
+struct March {
+    vec3 start;
+    vec3 span;
+    int strides;
+    float before;  // where the last stride began
+    float reached;  // and where it ended
+    float crossing;  // where the ray gets as deep as the last surface seen
+    bool is_behind;
+};
+
+// Strides on until the ray has gone from in front of a surface to behind it. Returns false at the ray's end.
+bool pass_behind(View view, texture2D depth, float noise, inout March march) {
+    float half_pixel = 0.5 / max(length(march.span.xy), 1.0), along_per_depth = 1.0 / min(march.span.z, -TINY);
+    bool has_passed = false;
+    while (march.strides < STRIDES && !has_passed) {
+        float strode = square(max(float(march.strides) - noise, 0.0) / float(STRIDES));
+        march.strides++;
+        float next = march.strides == STRIDES ? 1.0 : square((float(march.strides) - noise) / float(STRIDES));
+        march.before = march.reached;
+        // A stride stops short at the crossing, or it might step over that surface's edge.
+        march.reached = march.crossing > march.before ? clamp(march.crossing + half_pixel, strode, next) : next;
+        vec3 point = scaled_sum(march.span, march.reached, march.start);
+        float surface = depth_under(view, depth, point.xy);
+        march.crossing = (surface - march.start.z) * along_per_depth;
+        bool is_behind = max(point.z, 0.0) < surface;
+        has_passed = is_behind && !march.is_behind;
+        march.is_behind = is_behind;
+    }
+    return has_passed;
+}
+
+// The first point of the last stride that is behind a surface.
+vec3 narrow_down(View view, texture2D depth, March march) {
+    float in_front = march.before, behind = march.reached;
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        float middle = 0.5 * (in_front + behind);
+        vec3 point = scaled_sum(march.span, middle, march.start);
+        bool is_behind = max(point.z, 0.0) < depth_under(view, depth, point.xy);
+        behind = is_behind ? middle : behind;
+        in_front = is_behind ? in_front : middle;
+    }
+    return scaled_sum(march.span, behind, march.start);
+}
+
 // Returns whether the ray meets a surface. `hit` is that pixel and its depth, or else the ray's end.
 // Nothing says how thick a surface is, so it is taken to be `thickness` times as thick as it is far from the origin.
 bool trace(View view, texture2D depth, vec3 origin, vec3 direction, float noise, float thickness, out vec3 hit) {
-    const int STRIDES = 28, HALVINGS = 6;
-    vec3 start, span;
-    ray_in_picture(view, origin, direction, start, span);
-    float in_front = 0.0, strode = 0.0, crossing = 0.0, pixel_step = 1.0 / max(length(span.xy), 1.0);
-    bool was_behind = false;
-    for (int stride = 1; stride <= STRIDES; stride++) {
-        float next = stride == STRIDES ? 1.0 : square((float(stride) - noise) / float(STRIDES));
-        // A stride stops short where the ray gets as deep as the last surface seen, or it might step over its edge.
-        float along = crossing > in_front ? clamp(crossing + 0.5 * pixel_step, strode, next) : next;
-        strode = next;
-        hit = start + along * span;
-        float surface = depth_under(view, depth, hit.xy);
-        crossing = (surface - start.z) / min(span.z, -TINY);
-        bool is_behind = max(hit.z, 0.0) < surface;
-        if (is_behind && !was_behind) {
-            float behind = along;
-            for (int halving = 0; halving < HALVINGS; halving++) {
-                float middle = 0.5 * (in_front + behind);
-                vec3 point = start + middle * span;
-                if (max(point.z, 0.0) < depth_under(view, depth, point.xy)) behind = middle; else in_front = middle;
-            }
-            hit = start + behind * span;
-            vec3 on_ray = view_position(view, hit.xy, max(hit.z, TINY));
-            hit.z = depth_under(view, depth, hit.xy);
-            float distance = view_distance(view, hit.z);
-            float leeway = thickness * length(view_point(view, hit.xy, distance) - origin)
-                + 2.0 * view_pixel_size(view, distance);
-            if (-on_ray.z - distance < leeway) return true;
-        }
-        was_behind = is_behind;
-        in_front = along;
+    March march = March(vec3(0.0), vec3(0.0), 0, 0.0, 0.0, 0.0, false);
+    ray_in_picture(view, origin, direction, march.start, march.span);
+    // Narrowing down is outside the loop of strides, so that the rays of a subgroup do it together.
+    while (pass_behind(view, depth, noise, march)) {
+        hit = narrow_down(view, depth, march);
+        float ray_distance = view_distance(view, max(hit.z, TINY));
+        hit.z = depth_under(view, depth, hit.xy);
+        float distance = view_distance(view, hit.z);
+        float leeway = thickness * length(view_point(view, hit.xy, distance) - origin)
+            + 2.0 * view_pixel_size(view, distance);
+        if (ray_distance - distance < leeway) return true;
     }
-    hit = start + span;
+    hit = march.start + march.span;
     return false;
 }
 

@@ -27,6 +27,15 @@ float view_distance(View view, float depth) {
 
 vec2 view_plane(View view, vec2 pixel) { return fma(pixel, view.plane_from_pixel_scale, view.plane_from_pixel_offset); }
 
+// The pixel at a place, or the nearest one in the picture. Adding 2^23 leaves an integer in a float's low bits, which
+// lavapipe does several times faster than a conversion.
+ivec2 view_pixel(View view, vec2 place) {
+    return floatBitsToInt(clamp(place, vec2(0.5), view.size - 0.5) + 8388607.5) & 0x7fffff;
+}
+
+// In [0, 1). It differs between neighbouring pixels, and from sample to sample.
+float sample_noise(View view, vec2 pixel) { return fract(pixel_noise(pixel) + view.noise_offset); }
+
 // How much larger than in the plane things are at a distance.
 float view_spread(View view, float distance) { return view.perspective > 0.0 ? distance : 1.0; }
 

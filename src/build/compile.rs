@@ -2,7 +2,17 @@
 
 use anyhow::{Context, Result, anyhow};
 use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
-use std::{fs, path::Path};
+use std::{
+    cell::RefCell,
+    fs,
+    path::{Path, PathBuf},
+};
+
+pub struct Compiled {
+    pub file_name: String,
+    pub spirv: Vec<u32>,
+    pub includes: Vec<PathBuf>,
+}
 
 pub fn stage(path: &Path) -> Option<ShaderKind> {
     match path.extension()?.to_str()? {
@@ -17,7 +27,8 @@ pub fn stage(path: &Path) -> Option<ShaderKind> {
 ///
 /// Optimising strips the names, which reflection needs. Drivers optimise again, but start far sooner from code whose
 /// functions are already inlined.
-pub fn compile(path: &Path, optimize: bool) -> Result<Vec<u32>> {
+pub fn compile(path: &Path, optimize: bool) -> Result<Compiled> {
+    let includes = RefCell::new(Vec::new());
     let mut options = CompileOptions::new()?;
     // Vulkan 1.2's SPIR-V means the same to every shaderc version, and needs no further device feature.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
@@ -26,14 +37,17 @@ pub fn compile(path: &Path, optimize: bool) -> Result<Vec<u32>> {
     options.set_include_callback(|name, _, from, _| {
         let path = Path::new(from).with_file_name(name);
         let content = fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-        Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+        let resolved_name = path.display().to_string();
+        includes.borrow_mut().push(path);
+        Ok(ResolvedInclude { resolved_name, content })
     });
 
     let name = path.display().to_string();
     let source = fs::read_to_string(path).with_context(|| name.clone())?;
     let stage = stage(path).with_context(|| format!("{name} is not a .comp, .vert or .frag file"))?;
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     match Compiler::new()?.compile_into_spirv(&source, stage, &name, "main", Some(&options)) {
-        Ok(artifact) => Ok(artifact.as_binary().to_vec()),
+        Ok(artifact) => Ok(Compiled { file_name, spirv: artifact.as_binary().to_vec(), includes: includes.take() }),
         Err(shaderc::Error::CompilationError(_, text)) => Err(anyhow!("{}", text.trim_end())),
         Err(error) => Err(error).context(name),
     }

@@ -3,7 +3,11 @@
 //! For `tone_map.comp` it writes `ToneMap`, with a field for each binding of set 0 and each vertex input,
 //! `ToneMapVariant` for the specialisation constants, and `ToneMapPush` for the push constants.
 
-use super::layout::Structs;
+use super::{
+    compile::Compiled,
+    inputs::{Input, Place},
+    layout::Structs,
+};
 use anyhow::{Context, Result, bail, ensure};
 use heck::ToUpperCamelCase;
 use spirq::{
@@ -19,6 +23,7 @@ use std::{collections::BTreeMap, fmt::Write};
 pub struct Generator {
     structs: Structs,
     constants: BTreeMap<String, String>,
+    inputs: BTreeMap<String, String>,
     programs: String,
 }
 
@@ -29,11 +34,17 @@ struct Field {
     rust_type: String,
 }
 
+impl Field {
+    fn line(&self) -> String {
+        format!("    pub {}: {},\n", self.name, self.rust_type)
+    }
+}
+
 /// What the stages of one program declare, each by its binding, location or constant id.
 #[derive(Default)]
 struct Declarations {
-    bindings: BTreeMap<u32, (Field, String)>,
-    attributes: BTreeMap<u32, String>,
+    /// With its `SlotKind`, if it is a binding.
+    fields: BTreeMap<Place, (Field, &'static str)>,
     variant: BTreeMap<u32, Field>,
     has_push: bool,
     texture_count: u32,
@@ -50,34 +61,49 @@ impl Generator {
         }
     }
 
-    /// `stages` holds each file's name and its SPIR-V.
-    pub fn add_program(&mut self, name: &str, stages: &[(String, Vec<u32>)]) -> Result<()> {
+    pub fn add_program(&mut self, name: &str, stages: &[Compiled]) -> Result<()> {
         let program = name.to_upper_camel_case();
         let mut declared = Declarations::default();
         let mut code = String::new();
-        for (file, spirv) in stages {
+        for Compiled { file_name: file, spirv, .. } in stages {
             let stage = self.reflect(&program, spirv, &mut declared)?;
             let bytes = format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}.spv\"))");
             write!(code, "Stage {{ kind: StageKind::{stage}, file: {file:?}, spirv: {bytes} }}, ")?;
         }
 
-        let out = &mut self.programs;
+        let inputs = Input::among(stages.iter().flat_map(|stage| &stage.includes))?;
         let (mut fields, mut slots, mut resources, mut attributes) = <(String, String, String, String)>::default();
-        for (binding, (Field { name, rust_type }, kind)) in &declared.bindings {
-            writeln!(fields, "    pub {name}: {rust_type},")?;
-            write!(slots, "Slot {{ binding: {binding}, kind: SlotKind::{kind} }}, ")?;
-            write!(resources, "self.{name}.resource(), ")?;
+        for input in &inputs {
+            let (name, rust_type) = (&input.name, input.rust_type());
+            let members = input.places.iter().filter_map(|place| declared.fields.get(place));
+            let members = String::from_iter(members.map(|(field, _)| field.line()));
+            let source = format!("#[derive(Clone, Copy)]\npub struct {rust_type}<'a> {{\n{members}}}\n");
+            self.inputs.insert(name.clone(), source);
+            writeln!(fields, "    pub {name}: {rust_type}<'a>,")?;
         }
-        for (location, name) in &declared.attributes {
-            writeln!(fields, "    pub {name}: &'a Attribute,")?;
-            write!(attributes, "({location}, self.{name}), ")?;
+        for (place, (field, kind)) in &declared.fields {
+            let path = match inputs.iter().find(|input| input.places.contains(place)) {
+                Some(input) => format!("self.{}.{}", input.name, field.name),
+                None => {
+                    fields += &field.line();
+                    format!("self.{}", field.name)
+                }
+            };
+            match place {
+                Place::Binding(binding) => {
+                    write!(slots, "Slot {{ binding: {binding}, kind: SlotKind::{kind} }}, ")?;
+                    write!(resources, "{path}.resource(), ")?;
+                }
+                Place::Location(location) => write!(attributes, "({location}, {path}), ")?,
+            }
         }
+        let out = &mut self.programs;
         writeln!(out, "pub struct {program}<'a> {{\n{fields}}}")?;
 
         let (mut switches, mut constants) = <(String, String)>::default();
-        for (id, Field { name, rust_type }) in &declared.variant {
-            writeln!(switches, "    pub {name}: {rust_type},")?;
-            write!(constants, "[{id}, u32::from(variant.{name})], ")?;
+        for (id, field) in &declared.variant {
+            switches += &field.line();
+            write!(constants, "[{id}, u32::from(variant.{})], ", field.name)?;
         }
         let variant = if switches.is_empty() { "()".into() } else { format!("{program}Variant") };
         if !switches.is_empty() {
@@ -108,7 +134,8 @@ impl Generator {
     }
 
     pub fn finish(self) -> String {
-        self.constants.into_values().chain([self.structs.into_source(), self.programs]).collect()
+        let shared = self.constants.into_values().chain(self.inputs.into_values());
+        shared.chain([self.structs.into_source(), self.programs]).collect()
     }
 
     /// Adds what one stage declares, and returns the stage's kind.
@@ -129,13 +156,14 @@ impl Generator {
             match variable {
                 Variable::Descriptor { desc_bind, nbind, .. } if desc_bind.set() == 1 => declared.texture_count = nbind,
                 Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } => {
-                    let binding = self.binding(name, &desc_ty, &ty)?;
-                    let shared = declared.bindings.get(&desc_bind.bind()).is_none_or(|earlier| *earlier == binding);
+                    let (place, binding) = (Place::Binding(desc_bind.bind()), self.binding(name, &desc_ty, &ty)?);
+                    let shared = declared.fields.get(&place).is_none_or(|earlier| *earlier == binding);
                     ensure!(shared, "binding {} is used twice", desc_bind.bind());
-                    declared.bindings.insert(desc_bind.bind(), binding);
+                    declared.fields.insert(place, binding);
                 }
                 Variable::Input { name: Some(name), location, .. } if entry.exec_model == ExecutionModel::Vertex => {
-                    declared.attributes.insert(location.loc(), name);
+                    let field = Field { name, rust_type: "&'a Attribute".into() };
+                    declared.fields.insert(Place::Location(location.loc()), (field, ""));
                 }
                 Variable::PushConstant { ty: Type::Struct(block), .. } => {
                     self.structs.define(&format!("{program}Push"), &block)?;
@@ -162,7 +190,12 @@ impl Generator {
     }
 
     /// A binding's field, which is `&mut` if the shader writes it, and its `SlotKind`.
-    fn binding(&mut self, name: Option<String>, descriptor: &DescriptorType, glsl: &Type) -> Result<(Field, String)> {
+    fn binding(
+        &mut self,
+        name: Option<String>,
+        descriptor: &DescriptorType,
+        glsl: &Type,
+    ) -> Result<(Field, &'static str)> {
         let compares = matches!(glsl, Type::CombinedImageSampler(ty) if ty.sampled_image_ty.is_depth == Some(true));
         let kind = match descriptor {
             DescriptorType::UniformBuffer() => "Uniform",
@@ -187,7 +220,7 @@ impl Generator {
         };
         let borrow = if kind.starts_with("Write") { "&'a mut" } else { "&'a" };
         let field = Field { name: name.context("a binding has no name")?, rust_type: format!("{borrow} {resource}") };
-        Ok((field, kind.into()))
+        Ok((field, kind))
     }
 }
 

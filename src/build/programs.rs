@@ -1,6 +1,10 @@
 //! Compiles a folder of shaders. The files that share a stem are the stages of one program.
 
-use super::{compile, interface::Generator};
+use super::{
+    compile::{self, Compiled},
+    inputs::INPUTS,
+    interface::Generator,
+};
 use anyhow::{Context, Result};
 use std::{
     collections::BTreeMap,
@@ -17,8 +21,12 @@ pub struct Built {
 
 /// The programs' files and those that they include.
 pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)?.chain(fs::read_dir(folder.join("lib"))?);
-    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut files = Vec::new();
+    for subfolder in ["", INPUTS, "lib", "parts"] {
+        for entry in fs::read_dir(folder.join(subfolder))? {
+            files.push(entry?.path());
+        }
+    }
     // An editor's swap and backup files are neither.
     files.retain(|path| compile::stage(path).is_some() || path.extension().is_some_and(|kind| kind == "glsl"));
     files.sort();
@@ -31,10 +39,10 @@ pub fn build(folder: &Path) -> Result<Built> {
     for path in files(folder)? {
         generated.add_constants(&fs::read_to_string(&path)?);
         if compile::stage(&path).is_some() {
-            let [name, file_name] = [path.file_stem(), path.file_name()]
-                .map(|name| name.unwrap_or_default().to_string_lossy().into_owned());
-            programs.entry(name).or_default().push((file_name.clone(), compile::compile(&path, false)?));
-            optimized.push((file_name, compile::compile(&path, true)?));
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            programs.entry(name).or_default().push(compile::compile(&path, false)?);
+            let Compiled { file_name, spirv, .. } = compile::compile(&path, true)?;
+            optimized.push((file_name, spirv));
         }
     }
     for (name, stages) in &programs {

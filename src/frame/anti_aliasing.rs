@@ -33,7 +33,10 @@ pub fn run(
         plan if plan.accumulate => accumulate(rec, scene, view, &latest)?,
         _ => latest.clone(),
     };
-    channel::change(rec, view, Channel::AntiAliasing, &latest, smooth)
+    match view.channel {
+        Some(Channel::AntiAliasing) => channel::show(rec, view, shaders::AS_CHANGE, &smooth, &latest),
+        _ => Ok(smooth),
+    }
 }
 
 fn accumulate(rec: &mut Recorder, scene: &GpuScene, view: &View, latest: &Image) -> Result<Image> {
@@ -86,11 +89,7 @@ fn blend(
         blended: &mut result,
         display: &mut display,
     };
-    rec.dispatch(
-        view.size.extend(1),
-        shaders::TemporalVariant { to_display, curve: tone_map::curve(scene, view) },
-        push,
-        shader,
-    )?;
+    let variant = shaders::TemporalVariant { to_display, curve: tone_map::curve(scene, view) };
+    rec.dispatch(view.size.extend(1), variant, push, shader)?;
     Ok(if to_display { display } else { result })
 }

@@ -1,60 +1,23 @@
 //! One bounce of diffuse light, traced in screen space. It needs several samples, so only a still picture has it.
 
-use super::{Channel, RADIANCE, View, channel, gbuffer::Gbuffer, lighting::Lighting};
+use super::{Channel, area::dealt, channel, gbuffer::Gbuffer, lighting::Lighting};
 use crate::{
     gpu::{Format, Image, Recorder},
-    gpu_scene::{EnvironmentMaps, GpuScene},
     shaders::{Bounce, BounceTrace, BounceTraceVariant, BounceVariant},
 };
 use anyhow::Result;
 
-pub fn run(
-    rec: &mut Recorder,
-    scene: &GpuScene,
-    view: &View,
-    lighting: &Lighting,
-    gbuffer: &Gbuffer,
-    radiance: Image,
-) -> Result<Image> {
-    let mut bounced = radiance.clone();
-    if view.plan.bounce {
-        let Gbuffer { depth, core, coat, extras, .. } = gbuffer;
-        let EnvironmentMaps { panorama, glossy, irradiance, .. } = &scene.environment_maps;
-        let (surroundings, environment) = (&lighting.surroundings, scene.environment.is_some());
-        let mut gains = rec.image("bounce_gains", Format::R32G32B32A32_SFLOAT, (view.size + 1) / 2)?;
-        let threads = gains.size().extend(1);
-        let shader = BounceTrace {
-            view: &view.uniform,
-            depth,
-            core,
-            coat,
-            extras,
-            surroundings,
-            panorama,
-            glossy,
-            irradiance,
-            radiance: &radiance,
-            gains: &mut gains,
-        };
-        rec.dispatch(threads, BounceTraceVariant { environment }, (), shader)?;
-
-        bounced = rec.image("bounced", RADIANCE, view.size)?;
-        let shader = Bounce {
-            view: &view.uniform,
-            depth,
-            core,
-            coat,
-            extras,
-            surroundings,
-            panorama,
-            glossy,
-            irradiance,
-            gains: &gains,
-            occlusion: lighting.occlusion,
-            radiance: &radiance,
-            bounced: &mut bounced,
-        };
-        rec.dispatch(view.size.extend(1), BounceVariant { environment }, (), shader)?;
+pub fn run(rec: &mut Recorder, lighting: &Lighting, gbuffer: &Gbuffer, radiance: &mut Image) -> Result<()> {
+    let Lighting { scene, view, occlusion, .. } = *lighting;
+    channel::keep_before(rec, view, Channel::Bounce, radiance)?;
+    if !view.plan.bounce {
+        return Ok(());
     }
-    channel::change(rec, view, Channel::Bounce, &radiance, bounced)
+    let (gbuffer, surroundings) = (gbuffer.input(view), lighting.surroundings());
+    let (environment, half) = (scene.environment.is_some(), (view.size + 1) / 2);
+    let mut gains = rec.image("bounce_gains", Format::R32G32B32A32_SFLOAT, half)?;
+    let shader = BounceTrace { gbuffer, surroundings, radiance, gains: &mut gains };
+    rec.dispatch(dealt(half), BounceTraceVariant { environment }, (), shader)?;
+    let shader = Bounce { gbuffer, surroundings, gains: &gains, occlusion, radiance };
+    rec.dispatch(dealt(view.size), BounceVariant { environment }, (), shader)
 }

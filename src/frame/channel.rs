@@ -1,6 +1,6 @@
 //! Channels: one thing that the frame holds, shown in place of the lit picture.
 
-use super::{Output, View, gbuffer::Gbuffer, shadows::Shadows};
+use super::{Output, RADIANCE, View, gbuffer::Gbuffer, shadows::Shadows};
 use crate::{
     gpu::{Format, Image, Recorder},
     gpu_scene::GpuScene,
@@ -136,13 +136,14 @@ pub fn run(
             let values = rec.image("channel", FORMAT, view.size)?;
             decode(rec, scene, view, gbuffer, push, values)
         }
-        Some(Source::ShadowMaps) if view.plan.shadows => show(
-            rec,
-            view,
-            if for_display { shaders::AS_SHADOW_DEPTH } else { shaders::AS_GREY },
-            &shadows.depth,
-            &radiance,
-        ),
+        Some(Source::ShadowMaps) if view.plan.shadows => {
+            let style = if for_display { shaders::AS_SHADOW_DEPTH } else { shaders::AS_GREY };
+            show(rec, view, style, &shadows.depth, &radiance)
+        }
+        Some(Source::Change) if view.channel != Some(Channel::AntiAliasing) => {
+            let before = before(rec, view)?;
+            show(rec, view, shaders::AS_CHANGE, &radiance, &before)
+        }
         Some(Source::ShadowMaps) => show(rec, view, shaders::AS_CHANGE, &radiance, &radiance),
         Some(Source::Lighting(shaders::SHOW_LIGHT_COUNT)) if for_display => {
             show(rec, view, shaders::AS_HEAT, &radiance, &radiance)
@@ -151,9 +152,17 @@ pub fn run(
     }
 }
 
-/// Hands on `after`, or if the channel is that of the pass that made it, its difference from `before`.
-pub fn change(rec: &mut Recorder, view: &View, pass: Channel, before: &Image, after: Image) -> Result<Image> {
-    if view.channel == Some(pass) { show(rec, view, shaders::AS_CHANGE, &after, before) } else { Ok(after) }
+/// If the channel is the change that `pass` is about to make, keeps a copy for `run` to compare with.
+pub fn keep_before(rec: &mut Recorder, view: &View, pass: Channel, radiance: &Image) -> Result<()> {
+    if view.channel != Some(pass) {
+        return Ok(());
+    }
+    let mut copy = before(rec, view)?;
+    rec.copy_image(radiance, &mut copy)
+}
+
+fn before(rec: &mut Recorder, view: &View) -> Result<Image> {
+    rec.image("before", RADIANCE, view.size)
 }
 
 pub fn show(rec: &mut Recorder, view: &View, style: u32, after: &Image, before: &Image) -> Result<Image> {
@@ -174,11 +183,7 @@ pub fn decode(
 ) -> Result<Image> {
     let threads = values.size().extend(1);
     let shader = shaders::Channel {
-        view: &view.uniform,
-        depth: &gbuffer.depth,
-        core: &gbuffer.core,
-        coat: &gbuffer.coat,
-        extras: &gbuffer.extras,
+        gbuffer: gbuffer.input(view),
         identity: &gbuffer.identity,
         materials: &scene.materials.buffer,
         values: &mut values,

@@ -2,6 +2,7 @@
 
 use super::{
     View,
+    area::Area,
     draw_list::{self, Draw},
     occlusion_cull,
 };
@@ -9,7 +10,7 @@ use crate::{
     gpu::{Blend, Buffer, Depth, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
     scene::Material,
-    shaders::{self, DrawCommand, GbufferPush, GbufferVariant},
+    shaders::{self, DrawCommand, GbufferInput, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
 use glam::{UVec3, Vec3};
@@ -27,6 +28,8 @@ pub struct Gbuffer {
     /// Whether the last three are more than stand-ins.
     has: [bool; 3],
     pub kind: Kind,
+    /// Nothing is drawn outside this.
+    pub area: Area,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,16 +43,16 @@ pub enum Kind {
 
 /// The depths that a layer lies between.
 #[derive(Clone, Copy)]
-pub struct Between<'a> {
+pub struct Peel<'a> {
     pub nearer: Option<&'a Image>,
     pub opaque: &'a Image,
 }
 
 /// The opaque surfaces.
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer> {
-    let mut gbuffer = Gbuffer::new(rec, scene, view, Kind::Opaque)?;
-    let is_opaque = |material: usize| !(view.plan.transparency && scene.materials.each[material].translucent);
-    let draws = draw_list::build(scene, &view.placements, &view.viewpoint(), is_opaque);
+    let mut gbuffer = Gbuffer::new(rec, scene, view, Kind::Opaque, Area::whole(view.size))?;
+    let is_peeled = |material: usize| view.plan.transparency && scene.materials.each[material].translucent;
+    let draws = draw_list::build(scene, view, &view.viewpoint(), |it| (!is_peeled(it)).then_some(it as u32));
     let (mut occluders, mut rest) = occlusion_cull::choose_occluders(rec, scene, view, draws);
     for draws in [&mut occluders, &mut rest] {
         draw_list::batch(rec, draws);
@@ -65,7 +68,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
 }
 
 impl Gbuffer {
-    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind) -> Result<Self> {
+    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind, area: Area) -> Result<Self> {
         let (any, inspected) = (scene.materials.any, view.plan.inspected);
         let (names, number, has) = match kind {
             Kind::Opaque => (
@@ -91,7 +94,13 @@ impl Gbuffer {
             identity: plane(names[4], Format::R32G32_UINT, has[2])?,
             has,
             kind,
+            area,
         })
+    }
+
+    pub fn input<'a>(&'a self, view: &'a View) -> GbufferInput<'a> {
+        let Self { depth, core, coat, extras, .. } = self;
+        GbufferInput { view: &view.uniform, depth, core, coat, extras }
     }
 
     pub fn fill(
@@ -101,31 +110,27 @@ impl Gbuffer {
         view: &View,
         (draws, commands): (&[Draw], &Buffer<DrawCommand>),
         load: Load,
-        between: Option<Between>,
+        peel: Option<Peel>,
     ) -> Result<()> {
         let (kind, has, no_depth) = (self.kind, self.has, rec.stand_in(Format::D32_SFLOAT)?);
-        let nearer = between.and_then(|between| between.nearer);
-        let (geometry, [view_x, view_y, view_z, normal_x, normal_y, normal_z]) =
-            (&scene.geometry, &view.placements.rows);
+        let nearer = peel.and_then(|peel| peel.nearer);
+        let (geometry, [normal_x, normal_y, normal_z]) = (&scene.geometry, &view.placements.normal_rows);
         let shader = shaders::Gbuffer {
             view: &view.uniform,
             materials: &scene.materials.buffer,
             nearer_depth: nearer.unwrap_or(&no_depth),
-            opaque_depth: between.map_or(&no_depth, |between| between.opaque),
-            position: &geometry.position,
+            opaque_depth: peel.map_or(&no_depth, |peel| peel.opaque),
+            placement: view.placements.input(scene),
             normal: &geometry.normal,
             uv: &geometry.uv,
             tangent: &geometry.tangent,
             color: &geometry.color,
-            view_x,
-            view_y,
-            view_z,
             normal_x,
             normal_y,
             normal_z,
         };
-        // Depth alone says which pixels were drawn, so the planes need no clearing.
-        let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
+        // Depth alone says which pixels were drawn, so the planes need no clearing. Layers keep each other's.
+        let plane_load = if load == Load::Clear && peel.is_none() { Load::Discard } else { Load::Keep };
         let planes = [&mut self.core, &mut self.coat, &mut self.extras, &mut self.identity];
         let used = planes.into_iter().zip([true].into_iter().chain(has)).filter(|(_, used)| *used);
         let targets = Targets {
@@ -134,6 +139,8 @@ impl Gbuffer {
         };
         let name = if kind == Kind::Opaque { "gbuffer" } else { "layers" };
         let mut pass = rec.render(name, targets, &geometry.indices, Some(commands), shader)?;
+        let (corner, size) = self.area.pixels(view.size);
+        pass.scissor(corner, size);
 
         let pixel_variance = PIXEL_VARIANCE / view.sample.count as f32;
         for (range, Draw { material, mut faces, .. }) in draw_list::runs(draws) {

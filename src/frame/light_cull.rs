@@ -1,6 +1,6 @@
 //! Finds the lights that reach each tile of the picture.
 
-use super::{View, gbuffer::Gbuffer};
+use super::{View, area::Area, gbuffer::Gbuffer};
 use crate::{
     gpu::{Buffer, Recorder},
     shaders::{self, BLOCK_SIZE, LightVolume, TILE_CAPACITY, TILE_SIZE},
@@ -14,22 +14,13 @@ const PAIRS_PER_BAND: u64 = 1 << 32;
 /// This bounds the lists at 64 MB, and some devices take no buffer over 128 MB.
 const PIXELS_PER_BAND: u64 = 1 << 23;
 
-/// Rows of tiles that are culled and shaded together. Both sides are whole blocks.
-#[derive(Clone, Copy)]
-pub struct Band {
-    pub first_tile_row: u32,
-    pub tiles: UVec2,
-}
-
-pub fn bands(size: UVec2, light_count: usize) -> Vec<Band> {
-    let side = BLOCK_SIZE * TILE_SIZE;
-    let blocks = (size + side - 1) / side;
+/// Cuts an area into the rows that are culled and shaded together. The sides of each are whole blocks.
+pub fn bands(area: Area, light_count: usize) -> Vec<Area> {
+    let (blocks, side) = ((area.tiles() + BLOCK_SIZE - 1) / BLOCK_SIZE, BLOCK_SIZE * TILE_SIZE);
     let pixels = PIXELS_PER_BAND.min(PAIRS_PER_BAND / light_count.max(1) as u64);
     let rows = (pixels / u64::from(blocks.x * side * side)).max(1) as u32;
-    let band = |row: u32| Band {
-        first_tile_row: row * BLOCK_SIZE,
-        tiles: UVec2::new(blocks.x, rows.min(blocks.y - row)) * BLOCK_SIZE,
-    };
+    let tile = |x: u32, y: u32| area.first_tile + UVec2::new(x, y) * BLOCK_SIZE;
+    let band = |row: u32| Area { first_tile: tile(0, row), end_tile: tile(blocks.x, blocks.y.min(row + rows)) };
     (0..blocks.y).step_by(rows as usize).map(band).collect()
 }
 
@@ -50,13 +41,14 @@ pub fn run(
     view: &View,
     gbuffer: &Gbuffer,
     volumes: &[LightVolume],
-    band: Band,
+    band: Area,
 ) -> Result<TileLists> {
-    let tile_count = band.tiles.element_product() as usize;
+    let tile_count = band.tiles().element_product() as usize;
     let block_count = tile_count / BLOCK_SIZE.pow(2) as usize;
     let mut tiles = rec.buffer("tiles", tile_count)?;
     let mut lists = rec.buffer("light_lists", tile_count * TILE_CAPACITY as usize + block_count * volumes.len())?;
-    let push = shaders::LightCullPush { first_tile_row: band.first_tile_row, light_count: volumes.len() as u32 };
+    let push =
+        shaders::LightCullPush { first_tile: band.first_tile, light_count: volumes.len() as u32, ..Default::default() };
     let shader = shaders::LightCull {
         view: &view.uniform,
         depth: &gbuffer.depth,
@@ -64,6 +56,6 @@ pub fn run(
         tiles: &mut tiles,
         light_lists: &mut lists,
     };
-    rec.dispatch(band.tiles.extend(1), (), push, shader)?;
+    rec.dispatch(band.tiles().extend(1), (), push, shader)?;
     Ok(TileLists { tiles, lists })
 }

@@ -11,12 +11,13 @@ use super::{
 };
 use crate::{
     gpu::{Buffer, Image, Recorder},
-    gpu_scene::{Features, GpuScene},
+    gpu_scene::{EnvironmentMaps, Features, GpuScene},
     scene::Background,
-    shaders::{self, BATCH_SIZE, BLOCK_SIZE, LightingPush, LightingVariant, TILE_SIZE},
+    shaders::{self, BATCH_SIZE, BLOCK_SIZE, LightingPush, LightingVariant, SurroundingsInput, TILE_SIZE},
 };
 use anyhow::Result;
 use glam::{IVec2, UVec2, UVec3, Vec4};
+use std::ops::Range;
 
 /// With no more lights than this, testing each at every pixel is quicker than culling.
 const FEW_LIGHTS: usize = 6;
@@ -25,12 +26,12 @@ const UNROLLED_LIGHTS: usize = 4;
 
 /// What lights a frame. The opaque surfaces and each translucent layer go through the same pass.
 pub struct Lighting<'a> {
-    scene: &'a GpuScene,
-    view: &'a View,
+    pub scene: &'a GpuScene,
+    pub view: &'a View,
     shadows: &'a Shadows,
     pub occlusion: &'a Image,
     pub lights: Lights,
-    pub surroundings: Buffer<shaders::Surroundings>,
+    surroundings: Buffer<shaders::Surroundings>,
     /// A pixel, and where to note what each light adds to it.
     pub probed: Option<(IVec2, Buffer<Vec4>)>,
 }
@@ -40,8 +41,13 @@ pub struct Lit {
     /// Or the display's image, if no pass lies between the two.
     pub radiance: Image,
     pub beneath: Image,
-    pub mirror_lobe: Image,
-    pub mirror_light: Image,
+    pub mirror: Mirror,
+}
+
+/// See `shaders/inputs/mirror.glsl`.
+pub struct Mirror {
+    pub lobe: Image,
+    pub light: Image,
 }
 
 impl<'a> Lighting<'a> {
@@ -57,96 +63,102 @@ impl<'a> Lighting<'a> {
         Ok(Self { scene, view, shadows, occlusion, lights, surroundings, probed: None })
     }
 
+    pub fn surroundings(&self) -> SurroundingsInput<'_> {
+        let EnvironmentMaps { panorama, glossy, irradiance, .. } = &self.scene.environment_maps;
+        SurroundingsInput { surroundings: &self.surroundings, panorama, glossy, irradiance }
+    }
+
     pub fn run(&self, rec: &mut Recorder, gbuffer: &Gbuffer) -> Result<Lit> {
-        let (view, lights, whole) = (self.view, &self.lights, self.variant(rec, gbuffer));
+        let (view, count, whole) = (self.view, self.lights.shaded.len(), self.variant(rec, gbuffer));
         let mut output = |name, used| rec.image(name, RADIANCE, if used { view.size } else { UVec2::ONE });
         let mut lit = Lit {
             beneath: output("beneath", view.plan.subsurface || view.plan.transparency)?,
-            mirror_lobe: output("mirror_lobe", view.plan.reflections)?,
-            mirror_light: output("mirror_light", view.plan.reflections)?,
+            mirror: Mirror {
+                lobe: output("mirror_lobe", view.plan.reflections)?,
+                light: output("mirror_light", view.plan.reflections)?,
+            },
             radiance: rec.stand_in(RADIANCE)?,
         };
-        let batch_count =
-            if view.plan.inspected { 0 } else { lights.shaded.len().div_ceil(BATCH_SIZE as usize).max(1) };
-        let names = if whole.translucent { ["layer_radiance", "layer_radiance_2"] } else { ["radiance", "radiance_2"] };
+        // These are stored only at the pixels that have a use for them.
+        for (image, is_sparse) in [(&mut lit.beneath, whole.subsurface), (&mut lit.mirror.lobe, whole.reflections)] {
+            if is_sparse {
+                rec.clear_image("background", image, Vec4::ZERO)?;
+            }
+        }
 
+        let batch_count = if view.plan.inspected { 0 } else { count.div_ceil(BATCH_SIZE as usize).max(1) };
+        let names = if whole.translucent { ["layer_radiance", "layer_radiance_2"] } else { ["radiance", "radiance_2"] };
         for batch in 0..batch_count {
-            let range = batch * BATCH_SIZE as usize..lights.shaded.len().min((batch + 1) * BATCH_SIZE as usize);
+            let range = batch * BATCH_SIZE as usize..count.min((batch + 1) * BATCH_SIZE as usize);
             // Shadows are too much code to repeat, and an edited scene's count may change.
             let is_unrolled = range.len() <= UNROLLED_LIGHTS && !whole.shadows && !self.scene.materials.editable;
+            let is_worth_culling = range.len() > FEW_LIGHTS || whole.show == shaders::SHOW_LIGHT_COUNT;
             let variant = LightingVariant {
-                culled: self.scene.settings.optimize
-                    && (range.len() > FEW_LIGHTS || whole.show == shaders::SHOW_LIGHT_COUNT),
+                culled: self.scene.settings.optimize && is_worth_culling,
                 few_lights: if is_unrolled { range.len() as u32 } else { 0 },
-                starts_black: whole.background == shaders::BACKGROUND_BLACK && !whole.translucent && !whole.ground,
                 later_batch: batch > 0,
                 to_display: batch + 1 == batch_count && view.plan.ends_with_lighting(),
                 ..whole
             };
-            let target = if variant.to_display {
-                tone_map::display(rec, view)?
-            } else {
-                rec.image(names[batch % 2], RADIANCE, view.size)?
+            let target = match variant.to_display {
+                true => tone_map::display(rec, view)?,
+                false => rec.image(names[batch % 2], RADIANCE, view.size)?,
             };
             let earlier = std::mem::replace(&mut lit.radiance, target);
             if variant.starts_black {
                 rec.clear_image("background", &mut lit.radiance, Vec4::W)?;
             }
-            let shaded = rec.upload("lights", &lights.shaded[range.clone()])?;
-            let (probed_pixel, mut contributions) = match &self.probed {
-                Some((pixel, all)) => (*pixel, all.slice(range.clone())),
-                None => (IVec2::NEG_ONE, rec.buffer("no_contributions", 0)?),
-            };
-
-            let bands = light_cull::bands(view.size, range.len());
-            for &band in &bands {
-                let lists = match variant.culled {
-                    true => light_cull::run(rec, view, gbuffer, &lights.volumes[range.clone()], band)?,
-                    false => TileLists::unused(rec)?,
-                };
-                let push = LightingPush {
-                    probed_pixel,
-                    light_count: range.len() as u32,
-                    first_tile_row: band.first_tile_row,
-                    tiles_per_row: band.tiles.x,
-                    ..Default::default()
-                };
-                let (shadows, maps) = (self.shadows, &self.scene.environment_maps);
-                let shader = shaders::Lighting {
-                    view: &view.uniform,
-                    depth: &gbuffer.depth,
-                    core: &gbuffer.core,
-                    coat: &gbuffer.coat,
-                    extras: &gbuffer.extras,
-                    identity: &gbuffer.identity,
-                    materials: &self.scene.materials.buffer,
-                    lights: &shaded,
-                    tiles: &lists.tiles,
-                    light_lists: &lists.lists,
-                    surroundings: &self.surroundings,
-                    panorama: &maps.panorama,
-                    glossy: &maps.glossy,
-                    irradiance: &maps.irradiance,
-                    occlusion: self.occlusion,
-                    shadows: &shadows.records,
-                    atlas: &shadows.layout,
-                    shadow_test: &shadows.depth,
-                    shadow_depth: &shadows.depth,
-                    shadow_tint: &shadows.tint,
-                    earlier: &earlier,
-                    target: &mut lit.radiance,
-                    beneath: &mut lit.beneath,
-                    mirror_lobe: &mut lit.mirror_lobe,
-                    mirror_light: &mut lit.mirror_light,
-                    contributions: &mut contributions,
-                };
-                rec.dispatch(UVec3::new(band.tiles.x, band.tiles.y / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
-                if batch_count * bands.len() > 1 {
-                    rec.submit()?;
-                }
-            }
+            self.add_batch(rec, gbuffer, variant, range, &earlier, &mut lit)?;
         }
         Ok(lit)
+    }
+
+    /// Culls and shades a range of the lights, on top of what `earlier` batches left.
+    fn add_batch(
+        &self,
+        rec: &mut Recorder,
+        gbuffer: &Gbuffer,
+        variant: LightingVariant,
+        range: Range<usize>,
+        earlier: &Image,
+        lit: &mut Lit,
+    ) -> Result<()> {
+        let lights = rec.upload("lights", &self.lights.shaded[range.clone()])?;
+        let (probed_pixel, mut contributions) = match &self.probed {
+            Some((pixel, all)) => (*pixel, all.slice(range.clone())),
+            None => (IVec2::NEG_ONE, rec.buffer("no_contributions", 0)?),
+        };
+        let bands = light_cull::bands(gbuffer.area, range.len());
+        for &band in &bands {
+            let TileLists { tiles, lists } = match variant.culled {
+                true => light_cull::run(rec, self.view, gbuffer, &self.lights.volumes[range.clone()], band)?,
+                false => TileLists::unused(rec)?,
+            };
+            let (first_tile, UVec2 { x: tiles_per_row, y: rows }) = (band.first_tile, band.tiles());
+            let push = LightingPush { probed_pixel, first_tile, light_count: range.len() as u32, tiles_per_row };
+            let shader = shaders::Lighting {
+                gbuffer: gbuffer.input(self.view),
+                shadows: self.shadows.input(),
+                surroundings: self.surroundings(),
+                identity: &gbuffer.identity,
+                materials: &self.scene.materials.buffer,
+                lights: &lights,
+                tiles: &tiles,
+                light_lists: &lists,
+                occlusion: self.occlusion,
+                earlier,
+                target: &mut lit.radiance,
+                beneath: &mut lit.beneath,
+                mirror_lobe: &mut lit.mirror.lobe,
+                mirror_light: &mut lit.mirror.light,
+                contributions: &mut contributions,
+            };
+            rec.dispatch(UVec3::new(tiles_per_row, rows / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
+            if bands.len() > 1 || range.len() < self.lights.shaded.len() {
+                rec.submit()?;
+            }
+        }
+        Ok(())
     }
 
     /// What all batches have in common.
@@ -186,6 +198,7 @@ impl<'a> Lighting<'a> {
             occluded: plan.occlusion && is_opaque,
             ground: plan.ground && is_opaque,
             background,
+            starts_black: background == shaders::BACKGROUND_BLACK && is_opaque && !plan.ground,
             subsurface: plan.subsurface && is_opaque,
             reflections: plan.reflections && is_opaque,
             translucent: !is_opaque,

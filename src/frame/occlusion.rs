@@ -1,19 +1,16 @@
 //! Ambient occlusion, at half size: how much of the surroundings each point can see.
 
-use super::{View, gbuffer::Gbuffer};
+use super::{View, area::dealt, gbuffer::Gbuffer};
 use crate::{
     gpu::{Format, Image, Recorder},
     shaders,
 };
 use anyhow::Result;
-use glam::UVec3;
 
 /// Visibility and distance.
 const FORMAT: Format = Format::R32G32_SFLOAT;
 /// The blur stops at a step in depth of this many pixels' widths.
 const EDGE_PIXELS: f32 = 16.0;
-/// Rows of workgroups are dealt out over this many runs.
-const RUNS: u32 = 8;
 
 pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer) -> Result<Image> {
     if !view.plan.occlusion {
@@ -24,7 +21,7 @@ pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer) -> Result<Image> 
     let shader = shaders::Occlusion { view: &view.uniform, depth: &gbuffer.depth, noisy: &mut noisy };
     // Blending frames fills in between fewer steps.
     let variant = shaders::OcclusionVariant { ground: view.plan.ground, steps: if view.plan.temporal { 4 } else { 6 } };
-    rec.dispatch(UVec3::new(size.x, size.y.div_ceil(RUNS), RUNS), variant, (), shader)?;
+    rec.dispatch(dealt(size), variant, (), shader)?;
 
     let mut occlusion = rec.image("occlusion", FORMAT, size)?;
     let shaders::View { plane_from_pixel_scale, perspective, near, far, .. } = view.parameters;

@@ -1,14 +1,14 @@
 //! Two-phase occlusion culling: draw what hides much for little, then only those of the rest that still show.
 //! Nothing is carried over from the frame before, so a moving camera can't make anything pop.
 
-use super::{View, draw_list::Draw};
+use super::{View, area::Area, draw_list::Draw};
 use crate::{
-    gpu::{Buffer, Image, Recorder},
+    gpu::{Buffer, Image, Recorder, Shader},
     gpu_scene::GpuScene,
-    shaders::{self, DrawCommand, Footprint, TILE_SIZE},
+    shaders::{self, DrawCommand, Footprint},
 };
 use anyhow::Result;
-use glam::{UVec2, UVec3, Vec2};
+use glam::{UVec2, UVec3};
 
 /// A draw is an occluder if its box covers this many pixels for each of its triangles.
 const OCCLUDER_PIXELS_PER_TRIANGLE: f32 = 64.0;
@@ -18,7 +18,7 @@ const NEAREST_SHARE: f32 = 0.1;
 /// Splits `draws`, which are nearest first, into the occluders and the rest. All are occluders where testing the
 /// rest would cost more than it could save.
 pub fn choose_occluders(rec: &Recorder, scene: &GpuScene, view: &View, draws: Vec<Draw>) -> (Vec<Draw>, Vec<Draw>) {
-    let triangles = |draw: &Draw| (draw.command.index_count / 3) as f32;
+    let triangles = |draw: &Draw| (draw.command.index_count / 3) as f32 * draw.command.instance_count as f32;
     let (total, pixels) = (draws.iter().map(triangles).sum::<f32>(), view.size.as_vec2().element_product());
     let worthwhile = if rec.gpu().is_software() { pixels / 8.0 } else { 100_000.0 };
     if !scene.settings.optimize || total < worthwhile {
@@ -35,18 +35,12 @@ pub fn choose_occluders(rec: &Recorder, scene: &GpuScene, view: &View, draws: Ve
 
 /// The commands of `draws`, with no instances for those that lie wholly behind `depth`.
 pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Result<Buffer<DrawCommand>> {
-    let size = view.size.as_vec2();
-    let tile_count = (view.size + TILE_SIZE - 1) / TILE_SIZE;
-    let tile = |clip: Vec2| (((clip + 1.0) / 2.0 * size).as_uvec2() / TILE_SIZE).min(tile_count - 1);
+    let tile_count = Area::whole(view.size).tiles();
     let footprint = |draw: &Draw| {
         let (low, high, nearest) = draw.bounds.footprint();
+        let (area, instance_count) = (Area::under(low, high, view.size), draw.command.instance_count);
         // The margin covers rounding, for a flat box that lies in the occluder's own plane.
-        Footprint {
-            first_tile: tile(low),
-            tile_count: tile(high) - tile(low) + 1,
-            nearest: nearest * 1.0001,
-            ..Default::default()
-        }
+        Footprint { first_tile: area.first_tile, tile_count: area.tiles(), nearest: nearest * 1.0001, instance_count }
     };
     let footprints = rec.upload("footprints", &draws.iter().map(footprint).collect::<Vec<_>>())?;
     let hidden: Vec<_> = draws.iter().map(|draw| DrawCommand { instance_count: 0, ..draw.command }).collect();
@@ -54,12 +48,12 @@ pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Re
     rec.write_buffer(&mut commands, 0, &hidden)?;
 
     let mut farthest = rec.buffer("occluder_depth", tile_count.element_product() as usize)?;
-    let push = shaders::OccluderDepthPush { inverse_size: size.recip(), tile_count };
+    let push = shaders::OccluderDepthPush { inverse_size: view.size.as_vec2().recip(), tile_count };
     rec.dispatch(tile_count.extend(1), (), push, shaders::OccluderDepth { depth, farthest: &mut farthest })?;
 
     let draw_count = draws.len() as u32;
     let groups = UVec2::new(draw_count.min(4096), draw_count.div_ceil(4096));
-    let threads = groups.extend(1) * UVec3::from(<shaders::OcclusionCull as crate::gpu::Shader>::PROGRAM.group_size);
+    let threads = groups.extend(1) * UVec3::from(shaders::OcclusionCull::PROGRAM.group_size);
     let push = shaders::OcclusionCullPush { tiles_per_row: tile_count.x, draw_count };
     let shader = shaders::OcclusionCull { farthest: &farthest, footprints: &footprints, commands: &mut commands };
     rec.dispatch(threads, (), push, shader)?;

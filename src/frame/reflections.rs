@@ -1,29 +1,22 @@
 //! Reflections of the scene, traced in screen space. Where a ray finds nothing, the surroundings stay.
 
-use super::{Channel, RADIANCE, View, channel, gbuffer::Gbuffer, lighting::Lit};
+use super::{Channel, View, area::dealt, channel, gbuffer::Gbuffer, lighting::Mirror};
 use crate::{
-    gpu::{Image, Recorder},
-    shaders::{ReflectionTrace, Reflections},
+    gpu::{Format, Image, Recorder},
+    shaders::{MirrorInput, ReflectionTrace, Reflections},
 };
 use anyhow::Result;
+use glam::Vec4;
 
-pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, lit: &Lit, radiance: Image) -> Result<Image> {
-    let mut reflected = radiance.clone();
-    if view.plan.reflections {
-        let (Gbuffer { depth, core, coat, extras, .. }, Lit { mirror_lobe, mirror_light, .. }) = (gbuffer, lit);
-        let (threads, radiance, mut rays) = (view.size.extend(1), &radiance, rec.image("rays", RADIANCE, view.size)?);
-        reflected = rec.image("reflected", RADIANCE, view.size)?;
-        let view = &view.uniform;
-        let shader =
-            ReflectionTrace { view, depth, core, coat, extras, radiance, mirror_lobe, mirror_light, rays: &mut rays };
-        rec.dispatch(threads, (), (), shader)?;
-        let (rays, reflected) = (&rays, &mut reflected);
-        rec.dispatch(
-            threads,
-            (),
-            (),
-            Reflections { view, depth, core, coat, extras, rays, mirror_lobe, mirror_light, radiance, reflected },
-        )?;
+pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, mirror: &Mirror, radiance: &mut Image) -> Result<()> {
+    channel::keep_before(rec, view, Channel::Reflections, radiance)?;
+    if !view.plan.reflections {
+        return Ok(());
     }
-    channel::change(rec, view, Channel::Reflections, &radiance, reflected)
+    let (gbuffer, quads) = (gbuffer.input(view), dealt((view.size + 1) / 2));
+    let mirror = MirrorInput { mirror_lobe: &mirror.lobe, mirror_light: &mirror.light };
+    let mut rays = rec.image("rays", Format::R32G32B32A32_UINT, view.size)?;
+    rec.clear_image("reflection_trace", &mut rays, Vec4::ZERO)?;
+    rec.dispatch(quads, (), (), ReflectionTrace { gbuffer, mirror, radiance, rays: &mut rays })?;
+    rec.dispatch(quads, (), (), Reflections { gbuffer, mirror, rays: &rays, radiance })
 }

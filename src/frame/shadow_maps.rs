@@ -1,4 +1,4 @@
-//! Where each light's shadow maps look. `shaders/lib/shadows.glsl` finds a point in them the same way.
+//! Where each light's shadow maps look. `shaders/inputs/shadows.glsl` finds a point in them the same way.
 
 use super::View;
 use crate::{

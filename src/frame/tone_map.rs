@@ -48,12 +48,8 @@ pub fn run(
         fringe: FULL_FRINGE * settings.chromatic_aberration,
     };
     let mut display = display(rec, view)?;
-    rec.dispatch(
-        view.size.extend(1),
-        variant,
-        push,
-        shaders::ToneMap { radiance: &radiance, glow, metered, display: &mut display },
-    )?;
+    let shader = shaders::ToneMap { radiance: &radiance, glow, metered, display: &mut display };
+    rec.dispatch(view.size.extend(1), variant, push, shader)?;
     Ok(display)
 }
 

@@ -2,104 +2,102 @@
 //! matters. Then, farthest first, each is lit as a G-buffer of its own and put over what lies behind it.
 
 use super::{
-    Channel, RADIANCE, View, channel, draw_list,
-    gbuffer::{Between, Gbuffer, Kind},
+    Channel, RADIANCE,
+    area::{Area, dealt},
+    channel,
+    draw_list::{self, Draw},
+    gbuffer::{Gbuffer, Kind, Peel},
     lighting::Lighting,
 };
 use crate::{
-    gpu::{Image, ImageSpec, Load, Recorder},
-    gpu_scene::GpuScene,
+    gpu::{Image, Load, Recorder},
     scene::limits,
-    shaders::{self, TILE_SIZE},
+    shaders,
 };
 use anyhow::Result;
+use glam::UVec2;
 
-pub fn run(
-    rec: &mut Recorder,
-    scene: &GpuScene,
-    view: &View,
-    lighting: &Lighting,
-    opaque: &Gbuffer,
-    radiance: Image,
-) -> Result<Image> {
-    let combined = if view.plan.transparency {
-        combine(rec, scene, view, lighting, opaque, radiance.clone())?
-    } else {
-        radiance.clone()
-    };
-    channel::change(rec, view, Channel::Transparency, &radiance, combined)
-}
-
-fn combine(
-    rec: &mut Recorder,
-    scene: &GpuScene,
-    view: &View,
-    lighting: &Lighting,
-    opaque: &Gbuffer,
-    mut behind: Image,
-) -> Result<Image> {
-    let each = &scene.materials.each;
-    let mut draws = draw_list::build(scene, &view.placements, &view.viewpoint(), |material| each[material].translucent);
+pub fn run(rec: &mut Recorder, lighting: &Lighting, opaque: &Gbuffer, radiance: &mut Image) -> Result<()> {
+    let Lighting { scene, view, .. } = *lighting;
+    channel::keep_before(rec, view, Channel::Transparency, radiance)?;
+    if !view.plan.transparency {
+        return Ok(());
+    }
+    let features = |draw: &Draw| scene.materials.each[draw.material as usize];
+    let translucent = |material: usize| scene.materials.each[material].translucent.then_some(material as u32);
+    let mut draws = draw_list::build(scene, view, &view.viewpoint(), translucent);
     draw_list::batch(rec, &mut draws);
-    let solids = Vec::from_iter(draws.iter().filter(|draw| each[draw.material as usize].solid).copied());
-    let (commands, solid_commands) = (draw_list::upload(rec, &draws)?, draw_list::upload(rec, &solids)?);
-    let peel = |rec: &mut Recorder, kind, nearer: Option<&Image>| {
-        let mut layer = Gbuffer::new(rec, scene, view, kind)?;
-        let draws = if kind == Kind::Exits { (&solids[..], &solid_commands) } else { (&draws[..], &commands) };
-        layer.fill(rec, scene, view, draws, Load::Clear, Some(Between { nearer, opaque: &opaque.depth }))?;
+    let has_solids = draws.iter().any(|draw| features(draw).solid);
+    let peel = |rec: &mut Recorder, kind, nearer: Option<&Gbuffer>, area: Area| {
+        let is_wanted = |draw: &&Draw| {
+            let (low, high, _) = draw.bounds.footprint();
+            (kind != Kind::Exits || features(draw).solid) && area.overlaps(Area::under(low, high, view.size))
+        };
+        let draws = Vec::from_iter(draws.iter().filter(is_wanted).copied());
+        let (mut layer, commands) = (Gbuffer::new(rec, scene, view, kind, area)?, draw_list::upload(rec, &draws)?);
+        let peel = Peel { nearer: nearer.map(|nearer| &nearer.depth), opaque: &opaque.depth };
+        layer.fill(rec, scene, view, (&draws, &commands), Load::Clear, Some(peel))?;
         anyhow::Ok(layer)
     };
 
-    let mut depths = Vec::new();
-    while !draws.is_empty() && depths.len() < limits::TRANSLUCENT_LAYERS {
-        let layer = peel(rec, Kind::Layer(depths.len()), depths.last())?;
-        if is_empty(rec, &layer.depth)? {
-            break;
-        }
-        depths.push(layer.depth);
+    // Each layer lies within the one before, so the work shrinks as it goes.
+    let mut layers: Vec<Gbuffer> = Vec::new();
+    while !draws.is_empty() && layers.len() < limits::TRANSLUCENT_LAYERS {
+        let mut layer = peel(rec, Kind::Layer(layers.len()), layers.last(), layers.last().unwrap_or(opaque).area)?;
+        let Some(area) = drawn_area(rec, &layer)? else { break };
+        layer.area = area;
+        layers.push(layer);
     }
 
-    while depths.pop().is_some() {
-        // The layers share their planes, so each is drawn again.
-        let layer = peel(rec, Kind::Layer(depths.len()), depths.last())?;
-        let exits = if solids.is_empty() { None } else { Some(peel(rec, Kind::Exits, Some(&layer.depth))?) };
-        let (lit, exits, maps) =
-            (lighting.run(rec, &layer)?, exits.as_ref().unwrap_or(&layer), &scene.environment_maps);
-        let mut combined = rec.numbered_image("combined", depths.len() % 2, ImageSpec::target(RADIANCE, view.size))?;
-        let shader = shaders::Transparency {
-            view: &view.uniform,
-            depth: &layer.depth,
-            core: &layer.core,
-            coat: &layer.coat,
-            extras: &layer.extras,
-            identity: &layer.identity,
-            materials: &scene.materials.buffer,
-            layer: &lit.radiance,
-            passed: &lit.beneath,
-            behind: &behind,
-            surroundings: &lighting.surroundings,
-            panorama: &maps.panorama,
-            glossy: &maps.glossy,
-            irradiance: &maps.irradiance,
-            opaque_depth: &opaque.depth,
-            exit_depth: &exits.depth,
-            exit_core: &exits.core,
-            combined: &mut combined,
-        };
-        let variant =
-            shaders::TransparencyVariant { solids: !solids.is_empty(), environment: scene.environment.is_some() };
-        rec.dispatch(view.size.extend(1), variant, (), shader)?;
-        behind = combined;
+    let count = layers.len();
+    while let Some(mut layer) = layers.pop() {
+        // The layers share their planes, so all but the last must be drawn again.
+        if layers.len() + 1 < count {
+            layer = peel(rec, layer.kind, layers.last(), layer.area)?;
+        }
+        let exits = has_solids.then(|| peel(rec, Kind::Exits, Some(&layer), layer.area)).transpose()?;
+        combine(rec, lighting, opaque, &layer, exits.as_ref(), radiance)?;
     }
-    Ok(behind)
+    Ok(())
 }
 
-/// Waits for the device to find out.
-fn is_empty(rec: &mut Recorder, depth: &Image) -> Result<bool> {
-    let mut found = rec.buffer("layer_found", 1)?;
-    rec.write_buffer(&mut found, 0, &[0u32])?;
-    let push = shaders::LayerCheckPush { inverse_size: depth.size().as_vec2().recip() };
-    let tiles = (depth.size() + TILE_SIZE - 1) / TILE_SIZE;
-    rec.dispatch(tiles.extend(1), (), push, shaders::LayerCheck { depth, found: &mut found })?;
-    Ok(rec.read_buffer(&found)?[0] == 0)
+/// Lights a layer, and puts it over `radiance`.
+fn combine(
+    rec: &mut Recorder,
+    lighting: &Lighting,
+    opaque: &Gbuffer,
+    layer: &Gbuffer,
+    exits: Option<&Gbuffer>,
+    radiance: &mut Image,
+) -> Result<()> {
+    let Lighting { scene, view, .. } = *lighting;
+    let (lit, mut combined) = (lighting.run(rec, layer)?, rec.image("combined", RADIANCE, view.size)?);
+    let (corner, size) = layer.area.pixels(view.size);
+    let variant = shaders::TransparencyVariant { solids: exits.is_some(), environment: scene.environment.is_some() };
+    let shader = shaders::Transparency {
+        gbuffer: layer.input(view),
+        surroundings: lighting.surroundings(),
+        identity: &layer.identity,
+        materials: &scene.materials.buffer,
+        layer: &lit.radiance,
+        passed: &lit.beneath,
+        behind: radiance,
+        opaque_depth: &opaque.depth,
+        exit_depth: &exits.unwrap_or(layer).depth,
+        exit_core: &exits.unwrap_or(layer).core,
+        combined: &mut combined,
+    };
+    rec.dispatch(dealt(size), variant, shaders::TransparencyPush { corner }, shader)?;
+    rec.copy_rectangle("transparency", &combined, radiance, corner, size)
+}
+
+/// The tiles that hold any of a layer. It waits for the device to find out.
+fn drawn_area(rec: &mut Recorder, layer: &Gbuffer) -> Result<Option<Area>> {
+    let (Area { first_tile, end_tile }, depth) = (layer.area, &layer.depth);
+    let mut corners = rec.buffer("layer_corners", 2)?;
+    rec.write_buffer(&mut corners, 0, &[UVec2::MAX, UVec2::ZERO])?;
+    let push = shaders::LayerBoundsPush { inverse_size: depth.size().as_vec2().recip(), first_tile, end_tile };
+    rec.dispatch(layer.area.tiles().extend(1), (), push, shaders::LayerBounds { depth, corners: &mut corners })?;
+    let corners = rec.read_buffer(&corners)?;
+    Ok((corners[1] != UVec2::ZERO).then(|| Area { first_tile: corners[0], end_tile: corners[1] }))
 }

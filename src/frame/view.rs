@@ -1,11 +1,6 @@
 //! What one frame is asked for, and the matrices that follow from it.
 
-use super::{
-    Channel,
-    draw_list::{Placements, Viewpoint},
-    exposure,
-    plan::Plan,
-};
+use super::{Channel, draw_list::Viewpoint, exposure, placements::Placements, plan::Plan};
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::GpuScene,

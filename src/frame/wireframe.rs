@@ -13,13 +13,11 @@ use anyhow::Result;
 
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, picture: &mut Image) -> Result<()> {
     // With pixels this small no simplified mesh will do, so the edges are the file's own.
-    let draws =
-        draw_list::build(scene, &view.placements, &Viewpoint { pixels: f32::INFINITY, ..view.viewpoint() }, |_| true);
+    let draws = draw_list::build(scene, view, &Viewpoint { pixels: f32::INFINITY, ..view.viewpoint() }, |_| Some(0));
 
     let mut depth = rec.image("wireframe_depth", Format::D32_SFLOAT, view.size)?;
     let targets = Targets { colors: vec![(picture, Load::Keep)], depth: Some((&mut depth, Load::Clear)) };
-    let [view_x, view_y, view_z, ..] = &view.placements.rows;
-    let shader = shaders::Wireframe { position: &scene.geometry.position, view_x, view_y, view_z };
+    let shader = shaders::Wireframe { placement: view.placements.input(scene) };
     let mut pass = rec.render("wireframe", targets, &scene.geometry.indices, None, shader)?;
     pass.push(shaders::WireframePush { clip_from_view: view.steady_projection });
 

@@ -151,20 +151,18 @@ impl Gpu {
         Ok(layout)
     }
 
-    pub(super) fn has_pipeline(&self, program: &Program, constants: &[[u32; 2]]) -> bool {
-        lock(&self.pipelines.compiled).contains_key(&(program.name, constants.to_vec(), None))
-    }
-
     pub(super) fn pipeline(
         &self,
         program: &Program,
         constants: Vec<[u32; 2]>,
         graphics: Option<GraphicsState>,
+        before_compiling: impl FnOnce() -> Result<()>,
     ) -> Result<vk::Pipeline> {
         let key = (program.name, constants, graphics);
         if let Some(pipeline) = lock(&self.pipelines.compiled).get(&key) {
             return Ok(*pipeline);
         }
+        before_compiling()?;
         let start = Instant::now();
         let mut modules = Vec::new();
         let pipeline = self.compile(program, &key.1, key.2.as_ref(), &mut modules);

@@ -96,12 +96,9 @@ impl Recorder {
         );
 
         let constants = S::constants(&variant);
-        if !self.gpu.has_pipeline(program, &constants) {
-            // The device can get on with the passes before this one while it compiles.
-            self.submit()?;
-        }
+        // The device can get on with the passes before this one while it compiles.
+        let pipeline = self.gpu.clone().pipeline(program, constants, None, || self.submit())?;
         self.begin_pass(program.name)?;
-        let pipeline = self.gpu.pipeline(program, constants, None)?;
         self.bind(&shader)?;
         self.flush_barriers();
         self.push::<S>(self.gpu.layout(program)?.pipeline, &push);

@@ -140,7 +140,7 @@ impl<S: Shader> RenderPass<'_, S> {
     pub fn pipeline(&mut self, variant: S::Variant, raster: Raster, faces: Faces) -> Result<()> {
         if self.bound.replace((variant, raster)) != Some((variant, raster)) {
             let state = GraphicsState { raster, ..self.state.clone() };
-            let pipeline = self.rec.gpu.pipeline(S::PROGRAM, S::constants(&variant), Some(state))?;
+            let pipeline = self.rec.gpu.pipeline(S::PROGRAM, S::constants(&variant), Some(state), || Ok(()))?;
             let (device, recording) = self.raw();
             unsafe { device.cmd_bind_pipeline(recording, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         }

@@ -44,7 +44,7 @@ impl Recorder {
             self.use_image(image, Use::COPY_TO);
             self.flush_barriers();
             let piece_size = UVec2::new(size.x, (piece.len() / row_bytes) as u32);
-            let region = [region(image, level, staged.offset, (index * rows) as u32, piece_size)];
+            let region = [region(image, level, staged.offset, UVec2::new(0, (index * rows) as u32), piece_size)];
             let (from, to) = (staged.memory.raw, image.memory.raw);
             unsafe {
                 self.gpu.raw.cmd_copy_buffer_to_image(self.current.commands, from, to, Use::COPY_TO.layout, &region)
@@ -55,18 +55,32 @@ impl Recorder {
 
     /// The two have one size and format.
     pub fn copy_image(&mut self, from: &Image, to: &mut Image) -> Result<()> {
-        self.begin_pass("copy")?;
+        self.copy_rectangle("copy", from, to, UVec2::ZERO, from.size())
+    }
+
+    /// To the same place in an image of the same format.
+    pub fn copy_rectangle(
+        &mut self,
+        pass: &'static str,
+        from: &Image,
+        to: &mut Image,
+        corner: UVec2,
+        size: UVec2,
+    ) -> Result<()> {
+        self.begin_pass(pass)?;
         self.use_image(from, Use::COPY_FROM);
         self.use_image(to, Use::COPY_TO);
         self.flush_barriers();
-        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = region(from, 0, 0, 0, from.size());
-        let whole = [vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent)];
+        let vk::BufferImageCopy { image_subresource, image_offset, image_extent, .. } =
+            region(from, 0, 0, corner, size);
+        let part = vk::ImageCopy::default().src_subresource(image_subresource).dst_subresource(image_subresource);
+        let part = [part.src_offset(image_offset).dst_offset(image_offset).extent(image_extent)];
         let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
-        unsafe { self.gpu.raw.cmd_copy_image(commands, from, Use::COPY_FROM.layout, to, Use::COPY_TO.layout, &whole) };
+        unsafe { self.gpu.raw.cmd_copy_image(commands, from, Use::COPY_FROM.layout, to, Use::COPY_TO.layout, &part) };
         Ok(())
     }
 
-    /// For an image of floats or normalised integers.
+    /// An image of integers gets the bits of `color`.
     pub fn clear_image(&mut self, pass: &'static str, image: &mut Image, color: Vec4) -> Result<()> {
         self.begin_pass(pass)?;
         self.use_image(image, Use::COPY_TO);
@@ -85,7 +99,7 @@ impl Recorder {
         self.use_image(image, Use::COPY_FROM);
         self.use_buffer(&host, Use::COPY_TO);
         self.flush_barriers();
-        let (from, to, region) = (image.memory.raw, host.memory.raw, [region(image, 0, 0, 0, size)]);
+        let (from, to, region) = (image.memory.raw, host.memory.raw, [region(image, 0, 0, UVec2::ZERO, size)]);
         unsafe {
             self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region)
         };
@@ -139,11 +153,11 @@ impl Recorder {
     }
 }
 
-fn region(image: &Image, level: u32, buffer_offset: u64, top: u32, size: UVec2) -> vk::BufferImageCopy {
+fn region(image: &Image, level: u32, buffer_offset: u64, corner: UVec2, size: UVec2) -> vk::BufferImageCopy {
     let layers = vk::ImageSubresourceLayers::default().aspect_mask(image.spec().whole().aspect_mask);
     vk::BufferImageCopy::default()
         .buffer_offset(buffer_offset)
         .image_subresource(layers.mip_level(level).layer_count(1))
-        .image_offset(vk::Offset3D { x: 0, y: top as i32, z: 0 })
+        .image_offset(vk::Offset3D { x: corner.x as i32, y: corner.y as i32, z: 0 })
         .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -36,26 +36,13 @@ impl Geometry {
         ensure!(i32::try_from(vertices).is_ok(), "the scene has {vertices} vertices, and the limit is {}", i32::MAX);
         let clusters = sources.par_iter().map(|mesh| Cluster::in_file_order(mesh)).collect();
         let (meshes, indices) = pack(rec, sources, sources.iter().map(|mesh| &mesh.indices[..]).collect(), clusters)?;
+        const TRIPLE: Format = Format::R32G32B32_SFLOAT;
         Ok(Self {
             sources: sources.to_vec(),
             meshes,
             indices,
-            position: stream(
-                rec,
-                "positions",
-                sources,
-                |mesh| &mesh.positions,
-                Default::default(),
-                Format::R32G32B32_SFLOAT,
-            )?,
-            normal: stream(
-                rec,
-                "normals",
-                sources,
-                |mesh| &mesh.normals,
-                Default::default(),
-                Format::R32G32B32_SFLOAT,
-            )?,
+            position: stream(rec, "positions", sources, |mesh| &mesh.positions, Vec3::ZERO, TRIPLE)?,
+            normal: stream(rec, "normals", sources, |mesh| &mesh.normals, Vec3::ZERO, TRIPLE)?,
             uv: stream(rec, "uvs", sources, |mesh| &mesh.uvs, Vec2::ZERO, Format::R32G32_SFLOAT)?,
             tangent: stream(rec, "tangents", sources, |mesh| &mesh.tangents, Vec4::ZERO, Format::R32G32B32A32_SFLOAT)?,
             color: stream(rec, "colors", sources, |mesh| &mesh.colors, [255; 4], Format::R8G8B8A8_UNORM)?,

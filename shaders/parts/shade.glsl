@@ -2,12 +2,12 @@
 // This is the body of lighting.comp, whose bindings it uses.
 #extension GL_EXT_control_flow_attributes : require
 
-#include "brdf.glsl"
+#include "../lib/brdf.glsl"
 
 // The least cosine between a shading normal and the view. One that faces further away is bent to this.
 const float MIN_FACING = 0.004;
 
-// A software driver gives each core one run of workgroups. Taking the rows in turn evens out their work.
+// The rows are dealt out as in dealt.glsl.
 uvec2 tile_in_band() { return uvec2(gl_WorkGroupID.x, gl_WorkGroupID.y * BLOCK_SIZE + gl_WorkGroupID.z); }
 
 uvec2 tile_list() {
@@ -90,6 +90,7 @@ void store_mirror(Point point, Brdf brdf, Lobes lobes, vec3 coat_light, vec3 glo
             light = vec4(lobe.rgb * coat_light, lobe.a);
         }
     }
+    if (mirror_strength(lobe) <= 0.0) return;
     imageStore(mirror_lobe, point.pixel, lobe);
     imageStore(mirror_light, point.pixel, min(light, LARGEST_HALF));
 }
@@ -117,12 +118,12 @@ vec3 light_through(Surface surface, Point point, uint shadow) {
 
 // Splits off what the subsurface pass will spread. Its alpha tells materials apart.
 vec3 keep_on_surface(Keys keys, Point point, Lit lit, vec3 diffuse_albedo) {
-    vec4 spread = vec4(keys.subsurface * lit.diffuse / max(diffuse_albedo, 1e-4), 0.0);
     if (keys.subsurface > 0.0) {
-        spread.a = 1.0 + float((pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u);
+        uint kind = (pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u;
+        vec4 spread = vec4(keys.subsurface * lit.diffuse / max(diffuse_albedo, 1e-4), 1.0 + float(kind));
+        if (LATER_BATCH) spread.rgb += imageLoad(beneath, point.pixel).rgb;
+        imageStore(beneath, point.pixel, min(spread, LARGEST_HALF));
     }
-    if (LATER_BATCH) spread.rgb += imageLoad(beneath, point.pixel).rgb;
-    imageStore(beneath, point.pixel, min(spread, LARGEST_HALF));
     return lit.surface + lit.diffuse;
 }
 

@@ -1,6 +1,6 @@
 // Shadows, from one atlas of equal square maps: a directional light's cascades, a spot's one map, or a point light's
 // six. It takes bindings 14 to 18. Every bias is measured in texels or pixels, so none depends on the scene's scale.
-#include "sampling.glsl"
+#include "../lib/sampling.glsl"
 
 layout(constant_id = 21) const bool SOFT_SHADOWS = false;
 layout(constant_id = 22) const bool TINTED_SHADOWS = false;
@@ -112,6 +112,7 @@ vec3 shadow_tap(Shadowed point, vec2 offset, float gap, bool tinted) {
 vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
     const int SEARCH_TAPS = 10, FILTER_TAPS = 14;
     float texel = 2.0 / atlas.map_size, search = min(point.penumbra * point.search, WIDEST_PENUMBRA);
+    if (max(abs(point.place.x), abs(point.place.y)) > 1.0 + search) return vec3(1.0);
     vec2 turn = turn_by(2.0 * PI * noise), blockers = vec2(0.0);
     for (int tap = 0; tap < SEARCH_TAPS; tap++) {
         float reach = search * float(tap) / float(SEARCH_TAPS - 1);

@@ -1,5 +1,5 @@
 // What the stages of both shadow programs share.
-#include "material.glsl"
+#include "../lib/material.glsl"
 
 layout(constant_id = 0) const uint MAPS = 0u;
 

@@ -1,5 +1,5 @@
 // Ambient light and the environment, as a pass sees them. It takes bindings 10 to 13.
-#include "environment.glsl"
+#include "../lib/environment.glsl"
 
 layout(constant_id = 20) const bool ENVIRONMENT = false;
 

@@ -1,7 +1,7 @@
 // What both stages of the G-buffer pass share. A material pays only for what it uses.
-#include "display.glsl"
-#include "material.glsl"
-#include "view.glsl"
+#include "../lib/display.glsl"
+#include "../lib/material.glsl"
+#include "../lib/view.glsl"
 
 layout(constant_id = 0) const uint MAPS = 0u;  // a bit for each
 layout(constant_id = 1) const bool VERTEX_COLORS = false;
