@@ -13,7 +13,7 @@ pub use suite::{SUITE_SIZE, SUITE_VERSION, SuiteScene, thumbnail};
 
 use crate::{
     Picture, Renderer,
-    frame::{Output, Request, Sample, View},
+    frame::{Request, Reuse},
     gpu::IN_FLIGHT,
     renderer::{aspect, build_clusters},
     scene::{Progress, Scene},
@@ -70,12 +70,7 @@ pub fn time_scene(
         animate(&mut scene, ((step + 1) as f32 / steps as f32).min(1.0));
         let (begun, waited) = (Instant::now(), renderer.rec.waited);
         renderer.update(&scene)?;
-        let camera = scene.camera(aspect(size));
-        let request =
-            Request { camera, size, sample: Sample::ONLY, temporal: true, channel: None, output: Output::Display };
-        let mut view = View::new(&mut renderer.rec, &renderer.scene, request)?;
-        view.reuses = false;
-        last = Some(renderer.draw_view(view)?);
+        last = Some(renderer.draw(Request::moving(scene.camera(aspect(size)), size, Reuse::Nothing))?);
         renderer.rec.end_frame()?;
 
         let now = Instant::now();

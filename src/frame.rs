@@ -18,6 +18,7 @@ mod placements;
 mod plan;
 mod probe;
 mod reflections;
+mod request;
 mod shadow_casters;
 mod shadow_maps;
 mod shadows;
@@ -29,8 +30,9 @@ pub mod wireframe;
 
 pub use channel::Channel;
 pub use probe::{Probe, probe};
+pub use request::{Output, Request, Reuse, Sample};
 pub use tone_map::backdrop;
-pub use view::{Output, Request, Sample, View};
+pub use view::View;
 
 use crate::{
     gpu::{Format, Image, Recorder},

@@ -26,6 +26,8 @@ mod render_pass;
 mod shader;
 mod submission;
 mod swapchain;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod transfer;
 

@@ -4,6 +4,7 @@ mod clusters;
 mod components;
 mod environment;
 mod extent;
+mod features;
 mod geometry;
 mod groups;
 mod materials;
@@ -13,9 +14,10 @@ pub mod studio;
 pub use clusters::{Cluster, Clustered};
 pub use environment::EnvironmentMaps;
 pub use extent::Extent;
+pub use features::Features;
 pub use geometry::Geometry;
 pub use groups::{Group, Groups};
-pub use materials::{Features, Materials};
+pub use materials::Materials;
 
 use crate::{
     gpu::Recorder,
@@ -38,7 +40,7 @@ pub struct GpuScene {
     /// The height of the studio's floor.
     pub floor: Option<f64>,
     pub settings: Settings,
-    /// Changes whenever the geometry, the instances or the materials do.
+    /// Changes whenever what casts shadows does.
     pub revision: u64,
     too_many_shadows: bool,
 }
@@ -63,23 +65,25 @@ impl GpuScene {
 
     /// Returns warnings about what the device couldn't take as it was.
     pub fn update(&mut self, rec: &mut Recorder, scene: &Scene) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        let is_studio = scene.lights.is_empty() && scene.environment.as_ref().is_none_or(|given| given.image.is_none());
-        self.update_environment(rec, scene.environment.clone().or_else(|| is_studio.then(Environment::default)))?;
-
         let new_meshes = !same_objects(&self.geometry.sources, &scene.meshes);
+        let new_instances = new_meshes || self.instances != scene.instances;
+        if new_instances || self.materials.sources.len() != scene.materials.len() {
+            scene.check_instances()?;
+        }
         if new_meshes {
             self.geometry = Geometry::new(rec, &scene.meshes)?;
         }
-        let new_materials = self.materials.update(rec, scene, &mut warnings)?;
-        if new_meshes || self.instances != scene.instances || self.settings.optimize != scene.settings.optimize {
+        if new_instances || self.settings.optimize != scene.settings.optimize {
             self.instances.clone_from(&scene.instances);
             (self.groups, self.bounds, self.floor) = (Groups::of(scene), scene.bounds(), None);
             self.revision += 1;
         }
-        self.revision += u64::from(new_materials);
         self.settings = scene.settings;
+        let mut warnings = Vec::new();
+        self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
 
+        let is_studio = scene.lights.is_empty() && scene.environment.as_ref().is_none_or(|given| given.image.is_none());
+        self.update_environment(rec, scene.environment.clone().or_else(|| is_studio.then(Environment::default)))?;
         let has_floor = is_studio && !self.bounds.is_empty();
         self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| studio::floor_height(scene)));
         match self.environment.as_ref().filter(|_| is_studio) {

@@ -2,9 +2,9 @@
 
 use crate::{
     Renderer,
-    frame::{Output, Request, Sample, View},
+    frame::{Request, Reuse},
     gpu::{PassLog, Touched},
-    renderer::aspect,
+    renderer::{aspect, default_samples},
     scene::Scene,
 };
 use anyhow::Result;
@@ -12,19 +12,19 @@ use glam::UVec2;
 use std::collections::HashSet;
 
 impl Renderer {
-    /// Draws a frame as `bench` does, with nothing kept from the one before, and returns what each pass touched.
+    /// Draws a frame as `bench` does, or as `render` does if it is `still`, with no shadow map kept from the one
+    /// before. Returns what each pass touched.
     #[doc(hidden)]
-    pub fn graph(&mut self, scene: &Scene, size: UVec2) -> Result<Vec<PassLog>> {
+    pub fn graph(&mut self, scene: &Scene, size: UVec2, still: bool) -> Result<Vec<PassLog>> {
         self.update(scene)?;
-        let camera = scene.camera(aspect(size));
-        let request =
-            Request { camera, size, sample: Sample::ONLY, temporal: true, channel: None, output: Output::Display };
+        let mut request = Request::moving(scene.camera(aspect(size)), size, Reuse::Nothing);
+        if still {
+            (request.temporal, request.sample.count) = (false, default_samples(scene));
+        }
         // The first frame takes the uploads, and the barriers that new images need.
         for log in [None, Some(Vec::new())] {
             self.rec.log = log;
-            let mut view = View::new(&mut self.rec, &self.scene, request)?;
-            view.reuses = false;
-            self.draw_view(view)?;
+            self.draw(request)?;
             self.rec.end_frame()?;
         }
         Ok(without_clutter(self.rec.log.take().unwrap_or_default()))

@@ -12,9 +12,6 @@ use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// The samples in a picture with anti-aliasing, unless it says otherwise.
-pub(crate) const DEFAULT_SAMPLES: u32 = 8;
-
 /// What picture to take of a scene.
 #[derive(Clone, Debug)]
 pub struct Shot {
@@ -67,25 +64,21 @@ impl Renderer {
 
     /// Draws a picture and waits for it. The same scene, shot and device give the same pixels.
     pub fn render(&mut self, scene: &Scene, shot: &Shot) -> Result<Picture> {
-        let count = shot.samples.unwrap_or(if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 });
+        let count = shot.samples.unwrap_or(default_samples(scene));
         ensure!(count > 0, "a picture needs at least one sample");
+        self.update(scene)?;
         if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
             let mut scene = scene.clone();
             scene.add_tangents(true);
             self.update(&scene)?;
-        } else {
-            self.update(scene)?;
         }
 
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
         let output = if shot.linear { Output::Linear } else { Output::Display };
         let request = |index| Request {
-            camera,
-            size: shot.size,
-            sample: Sample { index, count },
-            temporal: false,
             channel: shot.channel,
             output,
+            ..Request::still(camera, shot.size, Sample { index, count })
         };
         for index in 0..count - 1 {
             self.draw(request(index))?;
@@ -103,8 +96,7 @@ impl Renderer {
         ensure!(pixel.cmplt(size).all(), "pixel {x},{y} is outside the picture of {}x{}", size.x, size.y);
         self.update(scene)?;
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(size)));
-        let request =
-            Request { camera, size, sample: Sample::ONLY, temporal: false, channel: None, output: Output::Linear };
+        let request = Request { output: Output::Linear, ..Request::still(camera, size, Sample::ONLY) };
         frame::probe(&mut self.rec, &self.scene, request, &mut self.history, pixel)
     }
 
@@ -125,10 +117,6 @@ impl Renderer {
     /// Records a frame of the scene as it was last updated.
     pub(crate) fn draw(&mut self, request: Request) -> Result<(Image, View)> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
-        self.draw_view(view)
-    }
-
-    pub(crate) fn draw_view(&mut self, view: View) -> Result<(Image, View)> {
         Ok((frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?, view))
     }
 
@@ -146,6 +134,10 @@ impl Renderer {
         pixels.iter_mut().for_each(|pixel| *pixel = (Vec4::from(*pixel) * unexpose + behind * (1.0 - pixel[3])).into());
         Ok(Picture::Linear(image::Rgba32FImage::from_raw(width, height, bytemuck::cast_vec(pixels)).expect(wrong_size)))
     }
+}
+
+pub(crate) fn default_samples(scene: &Scene) -> u32 {
+    if scene.settings.anti_aliasing { 8 } else { 1 }
 }
 
 pub(crate) fn aspect(size: UVec2) -> f64 {

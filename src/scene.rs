@@ -6,6 +6,7 @@ mod assign;
 mod bounds;
 pub mod builtin;
 mod camera;
+mod check;
 mod color;
 mod file;
 mod files;
@@ -15,6 +16,7 @@ mod light;
 #[doc(hidden)]
 pub mod limits;
 mod loader;
+mod map;
 mod material;
 mod mesh;
 mod messages;
@@ -37,7 +39,8 @@ pub use bounds::Bounds;
 pub use camera::{Camera, CameraSettings, Projection};
 pub use light::{Environment, Light, LightKind};
 pub use loader::{Loader, Progress, Up};
-pub use material::{KeyValue, Map, MapKey, Material};
+pub use map::{Map, MapKey};
+pub use material::{KeyValue, Material};
 pub use mesh::{Instance, Mesh, Part};
 pub use messages::UsageError;
 pub(crate) use save::{Edits, Original};
@@ -86,6 +89,11 @@ impl Scene {
             .iter()
             .map(|instance| self.meshes[instance.mesh].bounds.transformed(&instance.world_from_model))
             .fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Of all the instances together.
+    pub fn triangles(&self) -> u64 {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].indices.len() as u64 / 3).sum()
     }
 
     /// The camera for a picture of this width over height. What the settings leave open frames the models.

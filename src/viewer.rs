@@ -1,7 +1,7 @@
 //! The interactive viewer.
 //!
-//! `app` runs the window. Each frame, `ui` turns input into changes to the `session`, `canvas` brings the picture a
-//! step nearer to that state, and `overlay` paints the picture and the interface.
+//! `app` runs the window. Each frame, `ui` turns input into changes to the `state`, `canvas` brings the picture a
+//! step nearer to that, and `overlay` paints the picture and the interface.
 
 mod app;
 mod canvas;
@@ -17,15 +17,16 @@ mod overlay;
 mod pace;
 mod pick;
 mod probe;
-mod session;
+mod state;
 mod ui;
+mod undo;
 mod watch;
 
 use crate::{DeviceInfo, GpuOptions, scene::Loader};
 use anyhow::{Result, anyhow};
 use app::App;
 use glam::UVec2;
-use session::Session;
+use state::State;
 use std::panic;
 use winit::{
     application::ApplicationHandler,
@@ -87,7 +88,7 @@ struct Handler<F> {
 }
 
 impl<F> Handler<F> {
-    /// Runs a step of the app, and closes it if that fails or ends the session.
+    /// Runs a step of the app, and closes it if that fails or ends it.
     fn step(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut App) -> Result<()>) {
         let Some(outcome) = self.app.as_mut().map(step) else { return };
         if let Some(app) = self.app.take_if(|app| outcome.is_err() || app.is_done()) {
@@ -103,7 +104,7 @@ impl<F: FnMut(&DeviceInfo)> ApplicationHandler for Handler<F> {
             return;
         }
         // The scene loads while the device opens.
-        match App::open(event_loop, &self.viewer, Session::new(self.viewer.loader.clone())) {
+        match App::open(event_loop, &self.viewer, State::new(self.viewer.loader.clone())) {
             Ok(app) => (self.opened)(self.app.insert(app).device()),
             Err(error) => {
                 self.outcome = Err(error);

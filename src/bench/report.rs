@@ -133,11 +133,7 @@ impl Report {
             gpu_ms: spread(&FrameTimes::gpu_ms),
             cpu_ms: spread(&|frame| frame.cpu_ms),
             passes: names.into_iter().map(pass).collect(),
-            triangles: scene
-                .instances
-                .iter()
-                .map(|instance| scene.meshes[instance.mesh].indices.len() as u64 / 3)
-                .sum(),
+            triangles: scene.triangles(),
             lights: scene.lights.len(),
             settings: serde_json::to_value(scene.settings)?,
             timed,

@@ -42,6 +42,7 @@ Examples:
 pub const GRAPH: &str = "\
 Examples:
   burnish graph
+  burnish graph model.obj sky.hdr --still
   burnish graph model.obj --set render.bloom=0.1 --format mermaid";
 
 pub const LOBE: &str = "\

@@ -18,6 +18,9 @@ pub struct Graph {
     /// How to print it
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Show a sample of a still picture, as `render` draws it, and not a moving frame
+    #[arg(long)]
+    still: bool,
     #[command(flatten)]
     device: DeviceOptions,
 }
@@ -33,7 +36,7 @@ enum Format {
 impl Graph {
     pub fn run(self) -> Result<()> {
         let (mut renderer, scene) = self.device.open_with(&self.scene.loader())?;
-        let passes = renderer.graph(&scene, self.device.size())?;
+        let passes = renderer.graph(&scene, self.device.size(), self.still)?;
         output::warn(&renderer.take_warnings());
         renderer.close()?;
         let out = &mut io::stdout().lock();

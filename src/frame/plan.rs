@@ -78,7 +78,13 @@ impl Plan {
 
     /// Whether lighting can write the display itself.
     pub fn ends_with_lighting(&self) -> bool {
-        self.plain_camera
-            && !(self.subsurface || self.reflections || self.transparency || self.temporal || self.accumulate)
+        let changes_light = [
+            self.subsurface,
+            self.bounce,
+            self.reflections,
+            self.transparency,
+            self.temporal || self.accumulate, // anti-aliasing
+        ];
+        self.plain_camera && !changes_light.contains(&true)
     }
 }

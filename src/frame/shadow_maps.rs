@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::{
-    scene::{Bounds, Light, LightKind},
+    scene::{Bounds, Camera, Light, LightKind, Projection},
     shaders::{self, MAX_CASCADES},
 };
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
@@ -11,6 +11,22 @@ use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
 const WIDEST_SPOT: f32 = 55.0;
 /// Each cascade is at least this many times finer than the one before.
 const CASCADE_RATIO: f64 = 2.5;
+
+/// What cascades need to know of the camera that they are placed for.
+#[derive(Clone, Copy)]
+pub struct Watcher {
+    camera: Camera,
+    world_from_view: DAffine3,
+    /// Of the picture, at a distance of 1.
+    half_diagonal: f64,
+}
+
+impl Watcher {
+    pub fn of(view: &View) -> Self {
+        let half_diagonal = f64::from((view.parameters.plane_from_pixel_scale * view.parameters.size).length()) / 2.0;
+        Self { camera: view.camera, world_from_view: view.view_from_world.inverse(), half_diagonal }
+    }
+}
 
 /// One light's maps. Its space has x to the right, y down and z along the light.
 pub struct LightMaps {
@@ -22,7 +38,7 @@ pub struct LightMaps {
 }
 
 impl LightMaps {
-    pub fn new(light: &Light, bounds: Bounds, view: &View) -> Self {
+    pub fn new(light: &Light, bounds: Bounds, watcher: &Watcher) -> Self {
         let is_cube =
             light.kind == LightKind::Point || (light.kind == LightKind::Spot && light.outer_angle > WIDEST_SPOT);
         let forward = if is_cube { DVec3::Z } else { light.direction.as_dvec3().normalize() };
@@ -38,7 +54,7 @@ impl LightMaps {
             // The margin is for penumbras, and leaves the edge empty so that all beyond it is lit.
             let half_width =
                 seen.max.xy().max_element() * 1.02 + (f64::from(softness) * 2.0 * seen.max.z).min(seen.radius() / 2.0);
-            let cascades = cascades(half_width.max(1e-3 * seen.radius()), &light_from_world, bounds, view);
+            let cascades = cascades(half_width.max(1e-3 * seen.radius()), &light_from_world, bounds, watcher);
             let record = shaders::Shadow {
                 kind: shaders::SHADOW_DIRECTIONAL,
                 map_count: cascades.len() as u32,
@@ -100,14 +116,14 @@ impl LightMaps {
 
 /// The first holds the whole scene, wherever the camera is. Each further one holds a nearer part of the view in a
 /// sphere, whose size doesn't change as the camera turns and goes in steps as it moves (Valient 2008).
-fn cascades(whole: f64, light_from_world: &DAffine3, bounds: Bounds, view: &View) -> Vec<(DVec2, f64)> {
+fn cascades(whole: f64, light_from_world: &DAffine3, bounds: Bounds, watcher: &Watcher) -> Vec<(DVec2, f64)> {
     let in_steps = |length: f64| ((3.0 * length.log2()).ceil() / 3.0).exp2();
-    let eye = view.camera.position;
-    let (clearance, focus) = (eye.distance(eye.clamp(bounds.min, bounds.max)), eye.distance(view.camera.target));
-    let half_diagonal = f64::from((view.parameters.plane_from_pixel_scale * view.parameters.size).length()) / 2.0;
-    let light_from_view = *light_from_world * view.view_from_world.inverse();
+    let Watcher { camera: Camera { position: eye, target, projection, .. }, half_diagonal, .. } = *watcher;
+    let (clearance, focus) = (eye.distance(eye.clamp(bounds.min, bounds.max)), eye.distance(target));
+    let is_perspective = matches!(projection, Projection::Perspective { .. });
+    let light_from_view = *light_from_world * watcher.world_from_view;
     let around_view_to = |distance: f64| {
-        let (middle, radius) = match view.parameters.perspective > 0.0 {
+        let (middle, radius) = match is_perspective {
             true => {
                 let start = clearance / half_diagonal.hypot(1.0);
                 let middle = distance.min(start.midpoint(distance) * (1.0 + half_diagonal * half_diagonal));
@@ -119,7 +135,7 @@ fn cascades(whole: f64, light_from_world: &DAffine3, bounds: Bounds, view: &View
         (light_from_view.transform_point3(DVec3::NEG_Z * middle).xy(), in_steps(radius / 0.9))
     };
 
-    let first = (focus / 3.0).max(1.2 * clearance * f64::from(view.parameters.perspective));
+    let first = (focus / 3.0).max(if is_perspective { 1.2 * clearance } else { 0.0 });
     let ratio = (whole / around_view_to(first).1).powf(1.0 / f64::from(MAX_CASCADES - 1)).max(CASCADE_RATIO);
     let nearer = (0..MAX_CASCADES as i32 - 1).rev().map(|step| around_view_to(first * ratio.powi(step)));
     [(DVec2::ZERO, whole)].into_iter().chain(nearer.filter(|(_, half_width)| *half_width < 0.6 * whole)).collect()

@@ -1,10 +1,10 @@
 //! The atlas of shadow maps: where each lies, and which must be drawn again.
 
 use super::{
-    View,
+    Reuse, View,
     draw_list::Viewpoint,
     shadow_casters::{self, Job},
-    shadow_maps::LightMaps,
+    shadow_maps::{LightMaps, Watcher},
 };
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, Load, Recorder},
@@ -43,6 +43,7 @@ pub struct Drawn {
     /// The scene's revision, whether it has back faces, and the size of a map.
     inputs: (u64, bool, u32),
     maps: Vec<Map>,
+    watcher: Watcher,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +56,9 @@ struct Map {
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Option<Drawn>) -> Result<Shadows> {
     let lights: Vec<_> =
         scene.shadowed_lights().take(if view.plan.shadows { limits::SHADOWED_LIGHTS } else { 0 }).collect();
-    let placed = Vec::from_iter(lights.iter().map(|(_, light)| LightMaps::new(light, scene.bounds, view)));
+    let held = drawn.as_ref().filter(|_| view.reuse == Reuse::WithoutFollowing);
+    let watcher = held.map_or_else(|| Watcher::of(view), |held| held.watcher);
+    let placed = Vec::from_iter(lights.iter().map(|(_, light)| LightMaps::new(light, scene.bounds, &watcher)));
     let count = placed.iter().map(LightMaps::count).sum::<u32>();
     let columns = ((count as f32).sqrt().ceil() as u32).max(1);
     let grid = UVec2::new(columns, count.div_ceil(columns).max(1));
@@ -84,9 +87,11 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
         .take()
         .filter(|kept| kept.depth.size() == grid * map_size && (kept.tint.size() != UVec2::ONE) == is_tinted);
     let (mut depth, mut tint, current) = match kept {
-        Some(kept) => {
-            (kept.depth, kept.tint, if kept.inputs == inputs && view.reuses { kept.maps } else { Vec::new() })
-        }
+        Some(kept) => (
+            kept.depth,
+            kept.tint,
+            if kept.inputs == inputs && view.reuse != Reuse::Nothing { kept.maps } else { Vec::new() },
+        ),
         None => {
             let image = |name, format, size| Image::new(rec.gpu(), name, ImageSpec::target(format, size));
             let tint_size = if is_tinted { grid * map_size } else { UVec2::ONE };
@@ -103,7 +108,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
         let load = if jobs.len() == maps.len() { Load::Clear } else { Load::Keep };
         shadow_casters::draw(rec, scene, view, &jobs, load, &mut depth, is_tinted.then_some(&mut tint))?;
     }
-    *drawn = Some(Drawn { depth: depth.clone(), tint: tint.clone(), inputs, maps });
+    *drawn = Some(Drawn { depth: depth.clone(), tint: tint.clone(), inputs, maps, watcher });
 
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, ..Default::default() };
     Ok(Shadows {

@@ -1,6 +1,6 @@
-//! What one frame is asked for, and the matrices that follow from it.
+//! What every pass knows of a frame: its request and plan, and the matrices that follow from them.
 
-use super::{Channel, draw_list::Viewpoint, exposure, placements::Placements, plan::Plan};
+use super::{Request, Sample, draw_list::Viewpoint, exposure, placements::Placements, plan::Plan};
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::GpuScene,
@@ -8,7 +8,7 @@ use crate::{
     shaders,
 };
 use anyhow::Result;
-use glam::{DAffine3, DMat3, Mat4, UVec2, Vec2, Vec4};
+use glam::{DAffine3, DMat3, Mat4, Vec2, Vec4};
 use std::ops::Deref;
 
 /// The near plane, as a share of the distance at which things are being looked at. Reversed floating-point depth
@@ -18,48 +18,9 @@ const NEAR_SHARE: f64 = 2e-5;
 /// Temporal anti-aliasing goes round this many places in the pixel.
 const TEMPORAL_SAMPLES: u32 = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Request {
-    pub camera: Camera,
-    pub size: UVec2,
-    pub sample: Sample,
-    /// Whether this is one of a run of frames with a moving camera, to be blended with those before it.
-    pub temporal: bool,
-    pub channel: Option<Channel>,
-    pub output: Output,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Output {
-    /// 8-bit sRGB codes.
-    Display,
-    /// Exposed radiance, or a channel's raw values, as 32-bit floats.
-    Linear,
-}
-
-/// Which of a picture's jittered frames this is.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Sample {
-    pub index: u32,
-    pub count: u32,
-}
-
-impl Sample {
-    pub const ONLY: Self = Self { index: 0, count: 1 };
-
-    /// From the pixel's centre: a Hammersley set, moved so that its mean is that centre.
-    fn jitter(self) -> Vec2 {
-        let inverse = |index: u32| index.reverse_bits() as f32 / 2f32.powi(32);
-        let mean = (0..self.count).map(inverse).sum::<f32>() / self.count as f32;
-        Vec2::new(inverse(self.index) - mean, (self.index as f32 + 0.5) / self.count as f32 - 0.5)
-    }
-}
-
 pub struct View {
     request: Request,
     pub plan: Plan,
-    /// Whether shadow maps that haven't changed may be kept. A benchmark's may not.
-    pub reuses: bool,
     pub placements: Placements,
     pub view_from_world: DAffine3,
     /// `clip_from_view` without the jitter.
@@ -119,7 +80,6 @@ impl View {
         Ok(Self {
             request,
             plan,
-            reuses: true,
             placements: Placements::new(rec, scene, &view_from_world)?,
             view_from_world,
             steady_projection: steady,

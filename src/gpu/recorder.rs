@@ -301,31 +301,3 @@ pub(super) fn image_barrier(
     let image = image.src_stage_mask(before.stages).src_access_mask(before.access).old_layout(before.layout);
     image.dst_stage_mask(after.stages).dst_access_mask(after.access).new_layout(after.layout)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        gpu::{GpuOptions, hazard::History},
-        shaders,
-    };
-
-    /// A shader writes a buffer that is then copied. Forgetting the write leaves out the barrier between them.
-    fn write_then_read(forget: bool) -> Result<()> {
-        let mut rec = Recorder::new(Gpu::new(&GpuOptions { device: None, validate: true })?)?;
-        let queries = rec.upload("queries", &[shaders::BrdfQuery::default()])?;
-        let mut answers = rec.buffer("answers", 1)?;
-        rec.dispatch(UVec3::ONE, (), (), shaders::BrdfProbe { queries: &queries, answers: &mut answers })?;
-        if forget {
-            *lock(&answers.span.memory.history) = History::default();
-        }
-        rec.read_buffer(&answers).map(drop)
-    }
-
-    #[test]
-    fn validation_finds_a_planted_hazard() {
-        write_then_read(false).unwrap();
-        let error = write_then_read(true).unwrap_err().to_string();
-        assert!(error.replace('-', "_").contains("READ_AFTER_WRITE"), "{error}");
-    }
-}

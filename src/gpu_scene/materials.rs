@@ -1,13 +1,13 @@
-//! Materials and their textures on the device, and which shader features each needs.
+//! Materials and their textures on the device.
 
-use super::same_objects;
+use super::{Features, same_objects};
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, Recorder, Shape, TextureSet},
     scene::{MapKey, Material, Scene, Texture, TextureFormat, printable},
     shaders::{self, Keys},
 };
-use anyhow::Result;
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use anyhow::{Context, Result};
+use glam::{UVec2, Vec2, Vec4};
 use std::{
     collections::{HashMap, hash_map::Entry},
     sync::Arc,
@@ -27,66 +27,6 @@ pub struct Materials {
     blank: Image,
 }
 
-/// What a material has, or any of a scene's materials.
-#[derive(Clone, Copy, Default)]
-pub struct Features {
-    /// A bit for each [`MapKey`].
-    pub maps: u32,
-    pub vertex_colors: bool,
-    pub cut_out: bool,
-    pub metal: bool,
-    /// Of the base or of the coat.
-    pub anisotropy: bool,
-    pub coat: bool,
-    pub coat_anisotropy: bool,
-    /// Any key of the G-buffer's plane of that name.
-    pub extras: bool,
-    pub subsurface: bool,
-    /// It may show the scene in reflection.
-    pub glossy: bool,
-    /// It can't be drawn into the one opaque G-buffer.
-    pub translucent: bool,
-    /// It refracts, and is no thin wall.
-    pub solid: bool,
-}
-
-impl Features {
-    fn of(materials: &[Material]) -> Self {
-        let any = |has: fn(&Material) -> bool| materials.iter().any(has);
-        let coat_anisotropy = any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0);
-        let is_tinted =
-            |material: &Material| material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
-        Self {
-            maps: materials
-                .iter()
-                .flat_map(|material| material.maps.keys())
-                .fold(0, |bits, &key| bits | 1 << key as u32),
-            vertex_colors: any(|material| material.vertex_colors),
-            cut_out: any(|material| material.alpha_cutoff.is_some()),
-            metal: any(|material| material.metallic > 0.0),
-            anisotropy: coat_anisotropy || any(|material| material.anisotropy > 0.0),
-            coat: any(|material| material.coat > 0.0),
-            coat_anisotropy,
-            extras: materials.iter().any(|material| material.metallic > 0.0 && is_tinted(material))
-                || any(|material| material.sheen_color != Vec3::ZERO || material.emission_color != Vec3::ZERO)
-                || any(|material| material.subsurface > 0.0),
-            subsurface: any(|material| material.subsurface > 0.0),
-            glossy: any(|material| {
-                let is_smooth = material.roughness < 0.5 || material.maps.contains_key(&MapKey::Roughness);
-                is_smooth
-                    || material.metallic > 0.0
-                    || material.coat > 0.0
-                    || material.specular_color.max_element() > 0.05
-            }),
-            translucent: any(|material| {
-                let is_partial = material.opacity < 1.0 || material.maps.contains_key(&MapKey::Opacity);
-                material.transmission > 0.0 || (is_partial && material.alpha_cutoff.is_none())
-            }),
-            solid: any(|material| material.transmission > 0.0 && material.thickness > 0.0),
-        }
-    }
-}
-
 impl Materials {
     pub fn new(rec: &mut Recorder) -> Result<Self> {
         let spec = ImageSpec { shape: Shape::Texture, ..ImageSpec::target(Format::R8_UNORM, UVec2::ONE) };
@@ -103,17 +43,17 @@ impl Materials {
         })
     }
 
-    /// Whether nothing shows through any part of it.
     pub fn is_opaque(&self, material: usize) -> bool {
-        !(self.each[material].cut_out || self.each[material].translucent)
+        self.each[material].is_opaque()
     }
 
-    /// Returns whether anything changed.
+    /// Returns whether shadows may have changed. Those of an opaque material don't depend on its keys.
     pub fn update(&mut self, rec: &mut Recorder, scene: &Scene, warnings: &mut Vec<String>) -> Result<bool> {
         let new_textures = !same_objects(&self.textures, &scene.textures);
         if !new_textures && self.sources == scene.materials {
             return Ok(false);
         }
+        scene.check_maps()?;
         if new_textures {
             self.images = scene.textures.iter().map(|texture| upload(rec, texture, warnings)).collect::<Result<_>>()?;
             self.textures.clone_from(&scene.textures);
@@ -134,10 +74,14 @@ impl Materials {
         }
         self.texture_sets = texture_sets;
         self.buffer = rec.create_buffer("materials", &scene.materials.iter().map(record).collect::<Vec<_>>())?;
-        self.each = scene.materials.chunks(1).map(Features::of).collect();
+        let before = std::mem::replace(&mut self.each, scene.materials.chunks(1).map(Features::of).collect());
+        let casts_as_before = |index: usize| {
+            self.sources[index] == scene.materials[index] || (before[index].is_opaque() && self.is_opaque(index))
+        };
+        let same_shadows = !new_textures && before.len() == self.each.len() && (0..before.len()).all(casts_as_before);
         self.any = Features::of(&scene.materials);
         self.sources.clone_from(&scene.materials);
-        Ok(true)
+        Ok(!same_shadows)
     }
 }
 
@@ -190,6 +134,7 @@ fn upload(rec: &mut Recorder, texture: &Texture, warnings: &mut Vec<String>) -> 
         TextureFormat::Rgba16Float => Format::R16G16B16A16_SFLOAT,
     };
     let name = printable(&texture.path.display().to_string());
+    texture.check().with_context(|| format!("the texture `{name}` can't be drawn"))?;
     let whole = ImageSpec::target(format, UVec2::new(texture.width, texture.height));
     let limit = rec.gpu().max_image_size();
     let skipped = (0..).take_while(|&level| whole.level_size(level).max_element() > limit).count();

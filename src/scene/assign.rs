@@ -22,7 +22,7 @@ pub fn instances(
     model_of_placement: &[usize],
     warnings: &mut Warnings,
 ) -> Result<(Vec<Instance>, Vec<Recipe>)> {
-    let mut assigner = Assigner { description, recipes: Vec::new(), by_name: FxHashMap::default(), warnings };
+    let mut assigner = Assigner { description, recipes: Vec::new(), alike: FxHashMap::default(), warnings };
     let mut assigned = FxHashMap::<_, Vec<usize>>::default();
     let mut instances = Vec::new();
     for (placement, &mesh) in description.placements.iter().zip(model_of_placement) {
@@ -38,7 +38,8 @@ pub fn instances(
 struct Assigner<'a> {
     description: &'a Description<'a>,
     recipes: Vec<Recipe>,
-    by_name: FxHashMap<String, Vec<usize>>,
+    /// Thousands of files may each have a `Material` of their own, so more than the name narrows the search.
+    alike: FxHashMap<(String, [u32; 3], Option<String>), Vec<usize>>,
     warnings: &'a mut Warnings,
 }
 
@@ -88,9 +89,11 @@ impl Assigner<'_> {
             edit.apply(&mut recipe);
         }
         recipe.material.name = name.to_owned();
-        let namesakes = self.by_name.entry(name.to_owned()).or_default();
-        namesakes.iter().copied().find(|&index| self.recipes[index] == recipe).unwrap_or_else(|| {
-            namesakes.push(self.recipes.len());
+        let color = recipe.material.base_color.to_array().map(f32::to_bits);
+        let first_map = recipe.maps.first().map(|map| map.origin.clone());
+        let alike = self.alike.entry((name.to_owned(), color, first_map)).or_default();
+        alike.iter().copied().find(|&index| self.recipes[index] == recipe).unwrap_or_else(|| {
+            alike.push(self.recipes.len());
             self.recipes.push(recipe);
             self.recipes.len() - 1
         })
@@ -98,7 +101,7 @@ impl Assigner<'_> {
 
     fn finish(self) -> Vec<Recipe> {
         for (name, edit) in &self.description.materials {
-            if edit.from_command_line && !self.by_name.contains_key(*name) {
+            if edit.from_command_line && self.recipes.iter().all(|recipe| recipe.material.name != *name) {
                 let advice = suggestion(name, self.recipes.iter().map(|recipe| recipe.material.name.as_str()));
                 self.warnings
                     .add("unused", format!("--set changes nothing: no model uses the material `{name}`; {advice}"));

@@ -73,6 +73,14 @@ pub struct Environment {
     pub rotation: f32,
 }
 
+/// Images count as equal only if they are the same object.
+impl PartialEq for Environment {
+    fn eq(&self, other: &Self) -> bool {
+        let keys = |it: &Self| (it.image.as_ref().map(Arc::as_ptr), it.intensity, it.rotation);
+        keys(self) == keys(other)
+    }
+}
+
 impl Default for Environment {
     fn default() -> Self {
         Self { image: None, intensity: 1.0, rotation: 0.0 }

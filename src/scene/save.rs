@@ -160,31 +160,32 @@ fn write_environment(document: &mut DocumentMut, before: &Scene, after: &Scene) 
     }
 }
 
+/// Naming each field makes a new one a compile error until it is saved too.
 fn settings_keys(settings: &Settings) -> [Key; 14] {
-    let exposure = match settings.exposure {
-        Exposure::Auto => "auto".into(),
-        Exposure::Stops(stops) => single(stops),
-    };
-    let background = match settings.background {
-        Background::Environment => "environment".into(),
-        Background::Transparent => "transparent".into(),
-        Background::Color(value) => color(value),
-    };
-    [
-        ("shading", settings.shading.to_string().into()),
-        ("tone_map", settings.tone_map.to_string().into()),
-        ("exposure", exposure),
-        ("white_balance", single(settings.white_balance)),
-        ("background", background),
-        ("background_blur", single(settings.background_blur)),
-        ("shadows", settings.shadows.into()),
-        ("ambient_occlusion", settings.ambient_occlusion.into()),
-        ("reflections", settings.reflections.into()),
-        ("anti_aliasing", settings.anti_aliasing.into()),
-        ("back_faces", settings.back_faces.into()),
-        ("optimize", settings.optimize.into()),
-        ("bloom", single(settings.bloom)),
-        ("chromatic_aberration", single(settings.chromatic_aberration)),
-    ]
-    .map(|(key, value)| (key, Some(value)))
+    macro_rules! keys {
+        ($($key:ident => $value:expr,)*) => {{
+            let Settings { $($key),* } = *settings;
+            [$((stringify!($key), Some($value))),*]
+        }};
+    }
+    keys! {
+        shading => shading.to_string().into(),
+        tone_map => tone_map.to_string().into(),
+        exposure => if let Exposure::Stops(stops) = exposure { single(stops) } else { "auto".into() },
+        white_balance => single(white_balance),
+        background => match background {
+            Background::Environment => "environment".into(),
+            Background::Transparent => "transparent".into(),
+            Background::Color(value) => color(value),
+        },
+        background_blur => single(background_blur),
+        shadows => shadows.into(),
+        ambient_occlusion => ambient_occlusion.into(),
+        reflections => reflections.into(),
+        anti_aliasing => anti_aliasing.into(),
+        back_faces => back_faces.into(),
+        optimize => optimize.into(),
+        bloom => single(bloom),
+        chromatic_aberration => single(chromatic_aberration),
+    }
 }

@@ -5,7 +5,7 @@ use super::{
     canvas::{Canvas, Subject},
     commands::Command,
     overlay::Overlay,
-    session::Session,
+    state::State,
     ui,
 };
 use crate::{DeviceInfo, Renderer, Shot, gpu::Swapchain};
@@ -27,7 +27,7 @@ use winit::{
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct App {
-    session: Session,
+    state: State,
     interface: ui::Interface,
     input: egui_winit::State,
     canvas: Canvas,
@@ -45,7 +45,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, session: Session) -> Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, state: State) -> Result<Self> {
         let usual = Shot::default().size;
         let size: Size = match viewer.size {
             Some(size) => PhysicalSize::new(size.x, size.y).into(),
@@ -56,15 +56,15 @@ impl App {
             viewer.size.is_none_or(|size| size.max_element() <= 16_384),
             "a window's sides can be at most 16384 pixels; give a smaller --size"
         );
-        let attributes = Window::default_attributes().with_title(session.title()).with_inner_size(size);
+        let attributes = Window::default_attributes().with_title(state.title()).with_inner_size(size);
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
         let swapchain = Swapchain::new(window.clone(), &viewer.gpu)?;
         let mut renderer = Renderer::with_gpu(swapchain.gpu().clone())?;
         renderer.scene.materials.editable = true;
         let scale = Some(window.scale_factor() as f32);
         Ok(Self {
-            title: session.title(),
-            session,
+            title: state.title(),
+            state,
             interface: ui::Interface::default(),
             input: egui_winit::State::new(ui::context(), ViewportId::ROOT, &window, scale, None, None),
             canvas: Canvas::new(swapchain.gpu()),
@@ -85,13 +85,13 @@ impl App {
     }
 
     pub fn is_done(&self) -> bool {
-        self.session.has_quit || self.frames_left == Some(0)
+        self.state.has_quit || self.frames_left == Some(0)
     }
 
     /// After a failure, unsaved edits go to a file that the error names.
     pub fn close(self, outcome: Result<()>) -> Result<()> {
-        let Self { mut session, canvas, overlay, renderer, swapchain, .. } = self;
-        outcome.map_err(|error| session.rescue(error))?;
+        let Self { mut state, canvas, overlay, renderer, swapchain, .. } = self;
+        outcome.map_err(|error| state.rescue(error))?;
         drop((canvas, overlay, swapchain));
         renderer.close()
     }
@@ -99,7 +99,7 @@ impl App {
     pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
         match &event {
             WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::CloseRequested => self.session.perform(Command::Quit),
+            WindowEvent::CloseRequested => self.state.perform(Command::Quit),
             WindowEvent::Destroyed => anyhow::bail!("the window was destroyed"),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             _ => {}
@@ -113,11 +113,11 @@ impl App {
     /// Collects background work, asks for a frame if one is due, and says when to be called again.
     pub fn idle(&mut self) -> Result<Instant> {
         let now = Instant::now();
-        if self.session.poll(&mut self.renderer)? {
+        if self.state.poll(&mut self.renderer)? {
             self.next_frame = Some(now);
         }
         #[cfg(feature = "live-shaders")]
-        if self.live_shaders.poll(&mut self.renderer, &mut self.session)? {
+        if self.live_shaders.poll(&mut self.renderer, &mut self.state)? {
             self.next_frame = Some(now);
         }
         let next_frame = self.next_frame.filter(|_| self.visible_size().is_some());
@@ -152,18 +152,18 @@ impl App {
         }
         rec.gpu().complaints().check()?;
 
-        if was_shown && self.session.document.is_some() {
+        if was_shown && self.state.document.is_some() {
             self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
         }
-        if self.title != self.session.title() {
-            self.title = self.session.title();
+        if self.title != self.state.title() {
+            self.title = self.state.title();
             self.window.set_title(&self.title);
         }
         // The frame after one of the scene shows its times. A window that can't be drawn in is tried again slowly.
         let delays = [
             output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay),
             self.canvas.next_step(),
-            (drew_scene || self.frames_left.is_some() && self.session.document.is_some()).then_some(Duration::ZERO),
+            (drew_scene || self.frames_left.is_some() && self.state.document.is_some()).then_some(Duration::ZERO),
         ];
         let delay = if was_shown { delays.into_iter().flatten().min() } else { Some(POLL) };
         self.next_frame = delay.and_then(|delay| Instant::now().checked_add(delay));
@@ -181,30 +181,30 @@ impl App {
         for events in runs.chain([&[][..]]) {
             let run = RawInput { events: events.to_vec(), ..input.take() };
             let device = ui::Device { gpu: self.swapchain.gpu(), pace: &self.canvas.pace };
-            output.append(self.input.egui_ctx().run_ui(run, |ui| self.interface.show(ui, &mut self.session, &device)));
+            output.append(self.input.egui_ctx().run_ui(run, |ui| self.interface.show(ui, &mut self.state, &device)));
         }
         output
     }
 
     /// Returns whether there was anything to draw.
     fn draw_scene(&mut self) -> Result<bool> {
-        let (session, renderer) = (&mut self.session, &mut self.renderer);
-        let Some(document) = &session.document else { return Ok(false) };
+        let (state, renderer) = (&mut self.state, &mut self.renderer);
+        let Some(document) = &state.document else { return Ok(false) };
         let subject = Subject {
-            camera: session.navigation.camera,
-            size: session.picture_size,
-            study: session.study,
+            camera: state.navigation.camera,
+            size: state.picture_size,
+            study: state.study,
             revision: document.revision(),
         };
-        if let Some(probe) = session.probe.as_mut().filter(|_| self.canvas.has_settled_on(subject))
+        if let Some(probe) = state.probe.as_mut().filter(|_| self.canvas.has_settled_on(subject))
             && probe.refresh(renderer, document.scene(), subject)?
         {
             self.window.request_redraw();
         }
         let drew_scene = self.canvas.step(renderer, document.scene(), subject)?;
-        session.messages.warn(renderer.take_warnings());
-        if !drew_scene && self.canvas.next_step().is_none() && std::mem::take(&mut session.wants_screenshot) {
-            session.save_screenshot(&self.canvas.read(&mut renderer.rec, session.split_at)?);
+        state.messages.warn(renderer.take_warnings());
+        if !drew_scene && self.canvas.next_step().is_none() && std::mem::take(&mut state.wants_screenshot) {
+            state.save_screenshot(&self.canvas.read(&mut renderer.rec, state.split_at)?);
             self.window.request_redraw();
         }
         Ok(drew_scene)

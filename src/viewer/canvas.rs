@@ -3,9 +3,9 @@
 use super::pace::Pace;
 use crate::{
     Channel, Picture, Renderer,
-    frame::{Output, Request, Sample, wireframe},
+    frame::{Request, Sample, wireframe},
     gpu::{Gpu, Image, Recorder},
-    renderer::DEFAULT_SAMPLES,
+    renderer::default_samples,
     scene::{Camera, Scene, Shading},
 };
 use anyhow::{Context, Result};
@@ -89,11 +89,8 @@ impl Canvas {
             return Ok(false);
         }
         let Subject { camera, size, study, .. } = subject;
-        let (sides, count) = (study.sides(), if scene.settings.anti_aliasing { DEFAULT_SAMPLES } else { 1 });
-        let still = |index| {
-            let sample = Sample { index, count };
-            Request { camera, size, sample, temporal: false, channel: None, output: Output::Display }
-        };
+        let (sides, count) = (study.sides(), default_samples(scene));
+        let still = |index| Request::still(camera, size, Sample { index, count });
         renderer.rec.timing = true;
         if before == Some(subject) {
             let (side, index) = (self.samples_drawn / count, self.samples_drawn % count);
@@ -107,7 +104,7 @@ impl Canvas {
         // is a still picture's first sample, so that it needs no pipelines of its own.
         let temporal = sides.len() == 1 && before.is_some_and(|before| Subject { camera, ..before } == subject);
         let first = Request { size: self.pace.draft_size(size), ..still(0) };
-        let draft = if temporal { Request { sample: Sample::ONLY, temporal, ..first } } else { first };
+        let draft = if temporal { Request::moving(camera, first.size, self.pace.reuse()) } else { first };
         self.pace.begin(renderer.rec.frame(), draft.size, true);
         self.pictures.truncate(sides.len());
         (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;

@@ -17,6 +17,8 @@ pub enum Command {
     Open,
     StepFile(isize),
     Reload,
+    /// -1 undoes, and 1 redoes.
+    StepEdit(isize),
     Save,
     SaveAs,
     Screenshot,
@@ -72,8 +74,13 @@ pub const GROUPS: [(&str, &[Binding]); 4] = {
             bind("Esc", "Dismiss messages", &[(PLAIN, Key::Escape, Dismiss)]),
             bind("Ctrl+Q", "Quit", &[(CTRL, Key::Q, Quit)]),
         ]),
-        ("Inspect", &[
+        ("Inspect and edit", &[
             bind("Click", "Pick a material, or probe a pixel", &[]),
+            bind("Ctrl+Z, Ctrl+Y", "Undo, redo", &[
+                (CTRL, Key::Z, StepEdit(-1)),
+                (CTRL, Key::Y, StepEdit(1)),
+                (CTRL.plus(SHIFT), Key::Z, StepEdit(1)),
+            ]),
             bind("Z", "Wireframe", &[(PLAIN, Key::Z, ToggleWireframe)]),
             bind("C, Shift+C", "Next, previous channel", &[(PLAIN, Key::C, StepChannel(1)), (SHIFT, Key::C, StepChannel(-1))]),
             bind("V", "Split against the lit picture", &[(PLAIN, Key::V, ToggleSplit)]),

@@ -2,6 +2,7 @@
 
 use super::{
     folder,
+    undo::{Snapshot, Undo},
     watch::{Stamp, Watch, stamp},
 };
 use crate::{
@@ -12,7 +13,6 @@ use crate::{
 use anyhow::Result;
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
     time::SystemTime,
 };
 
@@ -44,6 +44,10 @@ pub struct Document {
     light_origins: Vec<Option<usize>>,
     revision: u64,
     is_edited: bool,
+    /// It starts afresh when the scene is read or saved, since a file can't be given back all that an edit takes away.
+    undo: Undo,
+    /// The revision that `undo` last looked at.
+    noted: u64,
 }
 
 impl Document {
@@ -53,11 +57,14 @@ impl Document {
         let main = inputs.main();
         let home = (only_input && folder::is_scene_file(main)).then(|| (main.to_owned(), stamp(main)));
         let (original, scene) = (Original::read(&inputs.loader), inputs.loader.load()?);
+        let light_origins = Vec::from_iter((0..scene.lights.len()).map(Some));
         Ok(Self {
+            undo: Undo::new(Snapshot::of(&scene, &light_origins)),
+            noted: 0,
             watch: Watch::new(scene.files.clone(), read_at),
             original: original?,
             home,
-            light_origins: (0..scene.lights.len()).map(Some).collect(),
+            light_origins,
             saved: scene.clone(),
             scene,
             revision: 0,
@@ -106,7 +113,7 @@ impl Document {
         self.revision += 1;
         self.is_edited = self.inputs.are_edited
             || (&scene.materials, &scene.lights, scene.settings) != (&saved.materials, &saved.lights, saved.settings)
-            || !same_environment(scene, saved);
+            || scene.environment != saved.environment;
     }
 
     /// A scene file knows a material by its name, so the change goes to all of that name.
@@ -125,6 +132,25 @@ impl Document {
                 scene.add_tangents(false);
             }
         });
+    }
+
+    /// Makes one step to undo of the edits since the last call.
+    pub fn end_gesture(&mut self) {
+        let is_new = std::mem::replace(&mut self.noted, self.revision) != self.revision;
+        if is_new && !self.undo.current().is_that_of(&self.scene) {
+            self.undo.push(Snapshot::of(&self.scene, &self.light_origins));
+        }
+    }
+
+    /// Undoes a step for -1, and redoes one for 1. Returns false if there is none.
+    pub fn go_through_edits(&mut self, step: isize) -> bool {
+        self.end_gesture();
+        let has_step = self.undo.go(step);
+        if has_step {
+            self.undo.current().restore(&mut self.scene, &mut self.light_origins);
+            self.edit(|scene| scene.add_tangents(false));
+        }
+        has_step
     }
 
     /// Puts the materials of this name back as they were last saved.
@@ -172,7 +198,7 @@ impl Document {
             self.light_origins = earlier.light_origins.iter().map(|origin| origin.filter(still_there)).collect();
             self.scene.lights.clone_from(&after.lights);
         }
-        if !same_environment(before, after) && self.inputs.loader.inputs == earlier.inputs.loader.inputs {
+        if before.environment != after.environment && self.inputs.loader.inputs == earlier.inputs.loader.inputs {
             let image = self.scene.environment.take().and_then(|environment| environment.image);
             self.scene.environment =
                 after.environment.clone().map(|edited| Environment { image: edited.image.and(image), ..edited });
@@ -195,13 +221,9 @@ impl Document {
         self.home = Some((path.into(), stamp(path)));
         self.light_origins = (0..self.scene.lights.len()).map(Some).collect();
         (self.saved, self.is_edited) = (self.scene.clone(), false);
+        self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));
         Ok(())
     }
-}
-
-fn same_environment(one: &Scene, other: &Scene) -> bool {
-    let keys = |it: &Environment| (it.image.as_ref().map(Arc::as_ptr), it.intensity, it.rotation);
-    one.environment.as_ref().map(keys) == other.environment.as_ref().map(keys)
 }
 
 /// `read`, with the keys that were changed between `before` and `after`.

@@ -1,6 +1,6 @@
 //! Recompiles the shaders when one is saved. Until they all compile, the last good ones stay.
 
-use super::{session::Session, watch::Watch};
+use super::{state::State, watch::Watch};
 use crate::{
     Renderer,
     build::programs::{self, Built},
@@ -30,7 +30,7 @@ impl LiveShaders {
     }
 
     /// Returns whether the window has something new to show.
-    pub fn poll(&mut self, renderer: &mut Renderer, session: &mut Session) -> Result<bool> {
+    pub fn poll(&mut self, renderer: &mut Renderer, state: &mut State) -> Result<bool> {
         if self.thread.is_none() && self.watch.has_changed() {
             // The edit may include a new file.
             self.watch = watch(&self.folder);
@@ -43,11 +43,11 @@ impl LiveShaders {
                 renderer.rec.replace_shaders(built.stages)?;
                 // Whatever was kept from earlier frames, the old shaders drew.
                 renderer.scene.revision += 1;
-                session.document.iter_mut().for_each(|document| document.edit(|_| ()));
-                session.messages.error = None;
-                session.messages.note("Shaders reloaded".into());
+                state.document.iter_mut().for_each(|document| document.edit(|_| ()));
+                state.messages.error = None;
+                state.messages.note("Shaders reloaded".into());
             }
-            Err(error) => session.messages.fail(&error),
+            Err(error) => state.messages.fail(&error),
         }
         Ok(true)
     }

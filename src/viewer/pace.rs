@@ -1,6 +1,6 @@
 //! How long the passes take, and so what resolution a moving view can afford.
 
-use crate::gpu::PassTime;
+use crate::{frame::Reuse, gpu::PassTime};
 use glam::UVec2;
 use std::collections::VecDeque;
 
@@ -10,6 +10,11 @@ const SCALES: [f32; 5] = [1.0, 0.75, 0.5, 0.375, 0.25];
 const BUDGET_MS: f64 = 45.0;
 /// The resolution rises if a draft would then take no longer than this. The gap keeps it from flickering.
 const COMFORT_MS: f64 = 30.0;
+/// Where even the lowest resolution is too slow, a higher one stays while it takes no more than this many times as
+/// long, and is risen to at the second.
+const LEEWAYS: [f64; 2] = [1.35, 1.2];
+/// Shadow maps follow a moving camera if they take no longer than this to draw.
+const SHADOWS_MS: f64 = 12.0;
 /// The quickest of this many drafts counts, since one that compiles a shader says nothing about the next.
 const DRAFTS_JUDGED: usize = 3;
 
@@ -21,7 +26,10 @@ pub struct Pace {
     pub size: UVec2,
     /// An index into `SCALES`.
     level: usize,
-    drafts_ms: Vec<f64>,
+    /// The time of each for its triangles, which a lower resolution hardly changes, and for its pixels.
+    drafts_ms: Vec<(f64, f64)>,
+    /// When they were last drawn.
+    shadows_ms: f64,
     /// Each frame whose times haven't all arrived, with its size, and its level if it is a draft.
     awaited: VecDeque<(u64, UVec2, Option<usize>)>,
     arrived: Vec<PassTime>,
@@ -34,6 +42,10 @@ impl Pace {
 
     pub fn draft_size(&self, full: UVec2) -> UVec2 {
         (full.as_vec2() * SCALES[self.level]).ceil().as_uvec2()
+    }
+
+    pub fn reuse(&self) -> Reuse {
+        if self.shadows_ms > SHADOWS_MS { Reuse::WithoutFollowing } else { Reuse::Unchanged }
     }
 
     pub fn begin(&mut self, frame: u64, size: UVec2, is_draft: bool) {
@@ -63,18 +75,33 @@ impl Pace {
                 None => self.passes.push((name, ms)),
             }
         }
+        let sum = |names: &[&str]| self.passes.iter().filter(|(name, _)| names.contains(name)).map(|(_, ms)| ms).sum();
+        let (shadows_ms, geometry_ms): (f64, f64) = (sum(&["shadows", "shadow_tint"]), sum(&["gbuffer", "layers"]));
+        // The overlay costs the same at any resolution.
+        let scene_ms = self.passes.iter().map(|(_, ms)| ms).sum::<f64>() - sum(&["overlay"]);
+        if shadows_ms > 0.0 {
+            self.shadows_ms = shadows_ms;
+        }
         if is_current_draft {
-            // The overlay costs the same at any resolution.
-            self.drafts_ms.push(self.passes.iter().filter(|(name, _)| *name != "overlay").map(|(_, ms)| ms).sum());
+            self.drafts_ms.push((shadows_ms + geometry_ms, scene_ms - shadows_ms - geometry_ms));
         }
         if self.drafts_ms.len() == DRAFTS_JUDGED {
-            let ms = self.drafts_ms.drain(..).fold(f64::MAX, f64::min);
-            let fits = |level: usize| {
-                let expected_ms = ms * f64::from(SCALES[level] / SCALES[self.level]).powi(2);
-                expected_ms <= if level < self.level { COMFORT_MS } else { BUDGET_MS }
-            };
-            self.level = (0..SCALES.len()).find(|&level| fits(level)).unwrap_or(SCALES.len() - 1);
+            self.choose_level();
         }
+    }
+
+    fn choose_level(&mut self) {
+        let quickest = self.drafts_ms.drain(..).min_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)));
+        let (triangles_ms, pixels_ms) = quickest.unwrap_or_default();
+        let expected_ms =
+            |level: usize| triangles_ms + pixels_ms * f64::from(SCALES[level] / SCALES[self.level]).powi(2);
+        let lowest = SCALES.len() - 1;
+        let fits = |level: usize| {
+            let (limit_ms, leeway) =
+                if level < self.level { (COMFORT_MS, LEEWAYS[1]) } else { (BUDGET_MS, LEEWAYS[0]) };
+            expected_ms(level) <= limit_ms.max(leeway * expected_ms(lowest))
+        };
+        self.level = (0..lowest).find(|&level| fits(level)).unwrap_or(lowest);
     }
 }
 
@@ -84,23 +111,30 @@ mod tests {
 
     const FULL: UVec2 = UVec2::new(1600, 800);
 
-    /// The draft size that a device settles on, given each frame's time at full size.
-    fn settled(is_software: bool, full_ms: impl Fn(u64) -> f64) -> UVec2 {
+    /// The draft size that a device settles on, given the time of the triangles and of each frame's pixels at full size.
+    fn settled(is_software: bool, gbuffer_ms: f64, full_ms: impl Fn(u64) -> f64) -> UVec2 {
         let mut pace = Pace::new(is_software);
         for frame in 0..12 {
             let size = pace.draft_size(FULL);
             let ms = full_ms(frame) * f64::from(size.element_product()) / f64::from(FULL.element_product());
             pace.begin(frame, size, true);
-            pace.record(["lighting", "present"].into_iter().map(|name| PassTime { frame, name, ms }));
+            let passes = [("gbuffer", gbuffer_ms), ("lighting", ms), ("present", 1.0)];
+            pace.record(passes.into_iter().map(|(name, ms)| PassTime { frame, name, ms }));
         }
         pace.draft_size(FULL)
     }
 
     #[test]
     fn the_resolution_follows_the_speed_and_ignores_a_hitch() {
-        assert_eq!(settled(false, |_| 150.0), FULL / 2);
-        assert_eq!(settled(false, |_| 9000.0), FULL / 4);
-        assert_eq!(settled(true, |_| 10.0), FULL);
-        assert_eq!(settled(false, |frame| if frame == 11 { 900.0 } else { 10.0 }), FULL);
+        assert_eq!(settled(false, 0.0, |_| 150.0), FULL / 2);
+        assert_eq!(settled(false, 0.0, |_| 9000.0), FULL / 4);
+        assert_eq!(settled(true, 0.0, |_| 10.0), FULL);
+        assert_eq!(settled(false, 0.0, |frame| if frame == 11 { 900.0 } else { 10.0 }), FULL);
+    }
+
+    #[test]
+    fn the_resolution_is_not_lowered_where_that_would_hardly_help() {
+        assert_eq!(settled(true, 500.0, |_| 80.0), FULL);
+        assert_eq!(settled(false, 100.0, |_| 120.0), FULL / 2);
     }
 }

@@ -11,7 +11,7 @@ mod theme;
 mod viewport;
 mod widgets;
 
-use super::{commands, commands::Command, folder, pace::Pace, session::Session};
+use super::{commands, commands::Command, folder, pace::Pace, state::State};
 use crate::gpu::Gpu;
 use egui::{Align, Button, CentralPanel, Event, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 pub use theme::context;
@@ -51,46 +51,47 @@ pub struct Interface {
 }
 
 impl Interface {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, device: &Device) {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State, device: &Device) {
         // A key that opens a dialog must not answer it too, so dialogs come first.
-        let was_asking = session.question.is_some();
-        dialogs::show(ui, session, &mut self.browser);
+        let was_asking = state.question.is_some();
+        dialogs::show(ui, state, &mut self.browser);
         if !was_asking {
-            take_commands(ui, session);
+            take_commands(ui, state);
         }
-        if !session.hides_panel && ui.available_width() >= LEAST_WIDTH_FOR_PANEL {
+        if !state.hides_panel && ui.available_width() >= LEAST_WIDTH_FOR_PANEL {
             let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(12, 10));
             let panel = Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).show_separator_line(false);
-            panel.frame(frame).show(ui, |ui| self.panel(ui, session, device));
+            panel.frame(frame).show(ui, |ui| self.panel(ui, state, device));
         }
         CentralPanel::no_frame().show(ui, |ui| {
             let area = ui.max_rect();
-            self.viewport.show(ui, session, &mut self.selection);
-            notices::show(ui, area, session);
+            self.viewport.show(ui, state, &mut self.selection);
+            notices::show(ui, area, state);
         });
+        if let Some(document) = state.document.as_mut().filter(|_| !ui.input(|input| input.pointer.any_down())) {
+            document.end_gesture();
+        }
     }
 
-    fn panel(&mut self, ui: &mut Ui, session: &mut Session, device: &Device) {
-        heading(ui, session);
+    fn panel(&mut self, ui: &mut Ui, state: &mut State, device: &Device) {
+        heading(ui, state);
         ui.add_space(4.0);
         widgets::tabs(ui, &mut self.selection.tab);
         ScrollArea::vertical().id_salt(self.selection.tab as u8).auto_shrink(false).show(ui, |ui| {
-            let Some(document) = &mut session.document else { return };
+            let Some(document) = &mut state.document else { return };
             match self.selection.tab {
                 Tab::Material => material::show(ui, document, &mut self.selection.material),
-                Tab::Lights => lights::show(ui, session, &mut self.selection.light),
-                Tab::Render => render::show(ui, session, device),
-                Tab::Study => study::show(ui, session, device),
+                Tab::Lights => lights::show(ui, state, &mut self.selection.light),
+                Tab::Render => render::show(ui, state, device),
+                Tab::Study => study::show(ui, state, device),
             }
         });
     }
 }
 
-fn heading(ui: &mut Ui, session: &mut Session) {
-    let (name, is_edited, triangles) = session.document.as_ref().map_or(("burnish".into(), false, 0), |document| {
-        let scene = document.scene();
-        let triangles = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].indices.len() / 3).sum();
-        (folder::name_of(document.inputs.main()), document.is_edited(), triangles)
+fn heading(ui: &mut Ui, state: &mut State) {
+    let (name, is_edited, triangles) = state.document.as_ref().map_or(("burnish".into(), false, 0), |document| {
+        (folder::name_of(document.inputs.main()), document.is_edited(), document.scene().triangles())
     });
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -110,24 +111,26 @@ fn heading(ui: &mut Ui, session: &mut Session) {
         for (ui, (label, keys, command)) in columns.iter_mut().zip(buttons) {
             let button = Button::new(label).selected(is_edited && command == Command::Save);
             if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(keys).clicked() {
-                session.perform(command);
+                state.perform(command);
             }
         }
     });
 }
 
-fn take_commands(ui: &Ui, session: &mut Session) {
+fn take_commands(ui: &Ui, state: &mut State) {
     let is_typing = ui.ctx().egui_wants_keyboard_input();
     let (events, dropped) = ui.input(|input| (input.events.clone(), input.raw.dropped_files.clone()));
     for event in events {
         if let Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event
-            && let Some(command) = commands::for_key(key, modifiers).filter(|_| modifiers.command || !is_typing)
+            && let Some(command) = commands::for_key(key, modifiers)
+            // A field that is being typed in has its own undo.
+            && (!is_typing || (modifiers.command && !matches!(command, Command::StepEdit(_))))
         {
-            session.perform(command);
+            state.perform(command);
             ui.ctx().request_repaint();
         }
     }
     if !dropped.is_empty() {
-        session.open(dropped.iter().map(|file| file.path().to_owned()).collect());
+        state.open(dropped.iter().map(|file| file.path().to_owned()).collect());
     }
 }

@@ -104,3 +104,26 @@ fn skipping_the_insides_of_solids_changes_only_ties_on_silhouettes() {
     let changed = most_changed_pixels(true);
     assert!(changed <= (SIZE.0 * SIZE.1 / 1000) as usize, "{changed} pixels changed");
 }
+
+#[test]
+fn copies_of_a_small_mesh_share_their_draws_and_keep_their_materials_and_shadows() {
+    let mut scene = yard();
+    let halves = [0..18, 18..36].map(|indices| Part { indices, ..Part::default() });
+    Arc::make_mut(&mut scene.meshes[0]).parts = halves.into();
+    scene.instances.truncate(COLUMNS * COLUMNS);
+    for instance in &mut scene.instances {
+        instance.materials = vec![instance.materials[0] % 2, 2];
+    }
+    let ground = DAffine3::from_translation(DVec3::NEG_Y) * DAffine3::from_scale(DVec3::new(20.0, 0.1, 20.0));
+    scene.instances.push(Instance { mesh: 0, world_from_model: ground, materials: vec![3, 3] });
+    (scene.settings.shadows, scene.settings.back_faces, scene.lights[0].shadows) = (true, false, true);
+
+    let draws = |scene: &Scene| {
+        let passes = renderer().graph(scene, SIZE.into(), true).unwrap();
+        passes.iter().filter(|pass| pass.name == "gbuffer").map(|pass| pass.commands).sum::<u32>()
+    };
+    let (grouped, grouped_draws) = (srgb(&scene, shot(SIZE)), draws(&scene));
+    scene.settings.optimize = false;
+    assert!(grouped == srgb(&scene, shot(SIZE)));
+    assert!(grouped_draws < 40, "{grouped_draws} draws for {} instances", scene.instances.len());
+}

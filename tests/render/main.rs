@@ -10,6 +10,7 @@ mod display;
 mod environment;
 mod gbuffer;
 mod laws;
+mod library;
 mod lighting;
 mod many_lights;
 mod models;

@@ -61,3 +61,14 @@ fn a_reflection_takes_the_place_of_the_surroundings() {
         }
     }
 }
+
+#[test]
+fn the_last_row_of_an_odd_height_gets_its_reflection_once() {
+    for roughness in [0.0, 0.2, 0.4] {
+        let mut scene = over_a_floor(roughness, 0.0, FLAT);
+        scene.instances[0] = square(1, 9.0, [0.0; 3]);
+        scene.camera = looking(DVec3::new(0.0, 2.0, 3.0), DVec3::new(0.0, 0.6, 0.0), FLAT).into();
+        let light = radiance(&scene, (33, 33)).at(16, 32);
+        assert!(light.x > 0.5 && (light.x + light.z - 1.0).abs() < 0.02, "{light} at roughness {roughness}");
+    }
+}

@@ -173,3 +173,32 @@ fn a_translucent_surface_is_lit_and_shadowed_as_an_opaque_one_is() {
     scene.materials[0].opacity = 0.5;
     assert_same_radiance(&radiance(&scene, (32, 32)).all(), &expected, 0.01, "half of the ball");
 }
+
+#[test]
+fn small_layers_far_from_the_corner_are_lit_as_large_ones_are() {
+    let lamp = |cell| burnish::scene::Light {
+        position: cell_center(cell, 4).with_z(0.3),
+        range: Some(0.6),
+        ..Default::default()
+    };
+    let picture = |half_side: f64| {
+        let veils = [0.0, 0.1].map(|z| square(0, half_side, [0.55 + z, -0.5, z]));
+        let scene = stage(vec![Material { opacity: 0.5, ..matte(0.8) }], veils.into(), (0..16).map(lamp).collect());
+        let whole = radiance(&scene, (203, 203));
+        Vec::from_iter((140..165).flat_map(|y| whole.row(y)[150..175].to_vec()))
+    };
+    assert_same_radiance(&picture(0.2), &picture(3.0), 2.0 * HALF_FLOAT, "where both layers are");
+}
+
+#[test]
+fn a_shadow_follows_its_caster_from_opaque_to_clear_and_back() {
+    let instances = vec![square(0, 2.0, [0.0; 3]), square(1, 0.2, [1.0, 0.0, 1.0])];
+    let mut scene = stage(vec![matte(1.0), matte(0.5)], instances, vec![casting(sun(Vec3::new(1.0, 0.0, 1.0)))]);
+    scene.settings.shadows = true;
+    let mut shares = Vec::new();
+    for (opacity, alpha_cutoff) in [(1.0, None), (0.5, None), (0.25, None), (0.25, Some(0.5)), (1.0, None)] {
+        scene.materials[1] = Material { opacity, alpha_cutoff, ..matte(0.5) };
+        shares.push((100.0 * channel(&scene, (33, 33), Channel::Shadows).middle().x).round());
+    }
+    assert_eq!(shares, [0.0, 50.0, 75.0, 100.0, 0.0]);
+}

@@ -151,3 +151,40 @@ fn the_tour_has_every_pass_of_the_frame() {
         assert!(tour.contains(&format!("(../src/frame/{module}.rs)")), "docs/frame.md lacks {module}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "builds a second burnish"]
+fn the_pass_that_the_tour_adds_builds_and_runs() {
+    use std::process::Command;
+    let (folder, tour) = (Folder::new(), include_str!("../../docs/frame.md"));
+    let sources = "Cargo.toml Cargo.lock assets benches build.rs examples shaders src".split(' ');
+    exits_with(0, Command::new("cp").current_dir(ROOT).arg("-r").args(sources).arg(folder.path("")));
+    let edit = |file: &str, old: &str, new: &str| {
+        let text = fs::read_to_string(folder.path(file)).unwrap();
+        assert!(text.contains(old), "{file} lacks {old}");
+        folder.write(file, text.replacen(old, new, 1));
+    };
+    for (language, text) in blocks(tour.split_once("## Adding a pass").unwrap().1) {
+        match language {
+            "glsl" => folder.write("shaders/vignette.comp", text),
+            "rust" => folder.write("src/frame/vignette.rs", text),
+            _ => Vec::from_iter(text.lines()).chunks(3).for_each(|hunk| {
+                edit(&hunk[0]["--- ".len()..], &hunk[1][1..], &format!("{}\n{}", &hunk[1][1..], &hunk[2][1..]));
+            }),
+        }
+    }
+
+    // It shares the dependencies that are built already, and under another name replaces no binary.
+    edit("Cargo.toml", "[dependencies]", "[[bin]]\nname = 'with-vignette'\npath = 'src/main.rs'\n[dependencies]");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(folder.path("")).env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/.."));
+    cargo.env("CARGO_INCREMENTAL", "0");
+    folder.write("white.toml", "lights = [{ type = 'ambient' }]\nrender = { tone_map = 'none', reflections = false }");
+    folder.write("wall.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3");
+    let render =
+        "run -- render wall.obj white.toml --set camera.zoom=20 --samples 1 --size 32x32 --validate -o out.png";
+    exits_with(0, cargo.args(render.split_whitespace()));
+    let picture = folder.open("out.png").into_luma8();
+    assert!(picture[(0, 0)][0] + 40 < picture[(16, 16)][0], "the corner is no darker than the middle");
+}

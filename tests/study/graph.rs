@@ -34,3 +34,13 @@ fn the_diagram_leads_from_the_gbuffer_to_lighting() {
     let arrow = format!("{} -->|\"depth, core\"| {}", node("gbuffer").unwrap(), node("lighting").unwrap());
     assert!(diagram.starts_with("flowchart") && diagram.contains(&arrow), "{diagram}");
 }
+
+#[test]
+fn a_still_picture_has_passes_of_its_own() {
+    let effects = "--set render.anti_aliasing=true --set render.ambient_occlusion=true --set lights.0.type=ambient";
+    let [moving, still] =
+        ["", "--still"].map(|flag| Folder::with_knot().run(&format!("graph {KNOT} {effects} {flag}")));
+    let (moving, still) = (passes(&moving), passes(&still));
+    assert_eq!(&moving - &still, ["temporal"].into());
+    assert!(["bounce", "accumulate"].iter().all(|pass| (&still - &moving).contains(pass)), "{still:?}");
+}

@@ -3,7 +3,8 @@
 use image::{Rgb, RgbImage};
 use std::{
     fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    ops::Range,
     path::{Path, PathBuf},
     process::{Child, Command, ExitStatus, Stdio},
     thread,
@@ -14,6 +15,7 @@ use tempfile::TempDir;
 pub const BURNISH: &str = env!("CARGO_BIN_EXE_burnish");
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(180);
+const SCREEN: (u32, u32) = (1280, 900);
 pub const PANEL_WIDTH: u32 = 320;
 /// Of the picture, beside the panel, in the window that a test starts with.
 pub const PICTURE: (u32, u32) = (320, 360);
@@ -42,7 +44,8 @@ impl Desktop {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let root = TempDir::new().unwrap();
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset -fbdir".split(' ')).arg(root.path());
+        let options = format!("-displayfd 1 -screen 0 {}x{}x24 -nolisten tcp -noreset -fbdir", SCREEN.0, SCREEN.1);
+        server.args(options.split(' ')).arg(root.path());
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("install xvfb"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
@@ -86,6 +89,11 @@ impl Desktop {
         if self.path("shaders").exists() {
             viewer.env("BURNISH_SHADERS", "shaders");
         }
+        self.start(viewer);
+    }
+
+    /// Runs a viewer that `command` made.
+    pub fn start(&mut self, mut viewer: Command) {
         viewer.stderr(fs::File::create(self.root.path().join("stderr")).unwrap());
         self.viewer = Some(Process(viewer.spawn().unwrap()));
         let find = |desktop: &Self| desktop.try_xdotool("search --onlyvisible --name .-.burnish");
@@ -127,15 +135,18 @@ impl Desktop {
         fs::read_to_string(self.root.path().join("stderr")).unwrap_or_default()
     }
 
-    /// Xvfb keeps its screen as an XWD file: a header of big-endian words, a colour map, then BGRX rows.
     pub fn screen(&self) -> RgbImage {
-        let file = fs::read(self.root.path().join("Xvfb_screen0")).unwrap();
-        let word = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
-        let (start, width, height, row_bytes) = (word(0) + 12 * word(19), word(4), word(5), word(12));
-        RgbImage::from_fn(width, height, |x, y| {
-            let bgr = &file[(start + y * row_bytes + 4 * x) as usize..];
-            Rgb([bgr[2], bgr[1], bgr[0]])
-        })
+        self.rows(0..SCREEN.1)
+    }
+
+    /// Xvfb keeps its screen as an XWD file, which ends with the rows of BGRX pixels.
+    pub fn rows(&self, rows: Range<u32>) -> RgbImage {
+        let (mut file, row_bytes) = (fs::File::open(self.root.path().join("Xvfb_screen0")).unwrap(), 4 * SCREEN.0);
+        let mut bytes = vec![0; row_bytes as usize * rows.len()];
+        file.seek(SeekFrom::End(-i64::from(row_bytes * (SCREEN.1 - rows.start)))).unwrap();
+        file.read_exact(&mut bytes).unwrap();
+        let pixels = bytes.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]);
+        RgbImage::from_raw(SCREEN.0, rows.len() as u32, pixels.collect()).unwrap()
     }
 
     /// What `burnish render` makes of these arguments, at the picture's size unless they give another.

@@ -66,3 +66,21 @@ fn a_failed_save_keeps_the_window_and_the_edits() {
     desktop.wait_for_picture("kept.toml");
     desktop.quit_with("ctrl+q");
 }
+
+#[test]
+fn each_gesture_is_one_step_to_undo_and_redo() {
+    let mut desktop = viewing_tiles();
+    make_right_tile_metal(&desktop);
+    desktop.xdotool("mousemove 520 228 mousedown 1 mousemove 490 228 sleep 0.3 mousemove 630 228 mouseup 1");
+    let metal = "tiles.toml --set materials.right.metallic=1";
+    desktop.wait_for_picture(&format!("{metal} --set materials.right.roughness=1"));
+    desktop.press("ctrl+z");
+    desktop.wait_for_picture(metal);
+    desktop.press("ctrl+z ctrl+z");
+    desktop.wait_for_picture("tiles.toml");
+    desktop.wait_for_title("tiles.toml");
+    desktop.press("ctrl+y");
+    save(&mut desktop);
+    assert_eq!(desktop.read("tiles.toml"), SCENE.replace("metallic = 0", "metallic = 1"));
+    desktop.quit_with("ctrl+q");
+}

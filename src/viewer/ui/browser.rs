@@ -5,7 +5,7 @@ use crate::{
     scene::{builtin, printable},
     viewer::{
         folder,
-        session::{Question, Session},
+        state::{Question, State},
     },
 };
 use egui::{
@@ -24,8 +24,8 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(question: Question, session: &Session) -> Self {
-        let document = session.document.as_ref();
+    pub fn new(question: Question, state: &State) -> Self {
+        let document = state.document.as_ref();
         let suggestion = document.filter(|_| question == Question::WhereToSave).map(|it| format!("{}.toml", it.stem()));
         let mut browser =
             Self { question, folder: PathBuf::new(), entries: Ok(Vec::new()), typed: suggestion.unwrap_or_default() };
@@ -46,7 +46,7 @@ impl Browser {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
         let (title, verb) = if self.is_saving() { ("Save the scene", "Save") } else { ("Open", "Open") };
         ui.heading(title);
         ui.horizontal(|ui| {
@@ -70,7 +70,7 @@ impl Browser {
         self.name_field(ui);
 
         match dialogs::buttons(ui, &[(verb, Key::Enter), ("Cancel", Key::Escape)]) {
-            Some(Key::Escape) => session.cancel(),
+            Some(Key::Escape) => state.cancel(),
             Some(_) if !self.typed.trim().is_empty() => {
                 let path = self.typed_path();
                 if path.is_dir() {
@@ -82,8 +82,8 @@ impl Browser {
         }
         match chosen {
             Some(path) if path.is_absolute() && path.is_dir() => self.enter(&path),
-            Some(path) if self.is_saving() => session.save_as(path),
-            Some(path) => session.open(vec![path]),
+            Some(path) if self.is_saving() => state.save_as(path),
+            Some(path) => state.open(vec![path]),
             None => {}
         }
     }

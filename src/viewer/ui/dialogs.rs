@@ -1,29 +1,29 @@
-//! Puts the session's question, and gives it the answer.
+//! Puts the pending question, and acts on the answer.
 
 use super::browser::Browser;
 use crate::viewer::{
     folder,
-    session::{Question, Session},
+    state::{Question, State},
 };
 use egui::{Align, Button, Frame, Id, Key, Layout, Modal, Ui};
 
-pub fn show(ui: &Ui, session: &mut Session, browser: &mut Option<Browser>) {
-    browser.take_if(|browser| Some(&browser.question) != session.question.as_ref());
-    let Some(question) = session.question.clone() else { return };
+pub fn show(ui: &Ui, state: &mut State, browser: &mut Option<Browser>) {
+    browser.take_if(|browser| Some(&browser.question) != state.question.as_ref());
+    let Some(question) = state.question.clone() else { return };
     let id = Id::new(("question", std::mem::discriminant(&question)));
     let modal = Modal::new(id).frame(Frame::window(ui.style())).show(ui.ctx(), |ui| {
         ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(100.0, 460.0));
         match &question {
             Question::FileToOpen | Question::WhereToSave => {
-                browser.get_or_insert_with(|| Browser::new(question.clone(), session)).show(ui, session);
+                browser.get_or_insert_with(|| Browser::new(question.clone(), state)).show(ui, state);
             }
             Question::WhetherToSave => {
                 ui.heading("Save your edits?");
                 ui.label("The scene has edits that aren't in any file yet.");
                 match buttons(ui, &[("Save", Key::Enter), ("Discard", Key::D), ("Cancel", Key::Escape)]) {
-                    Some(Key::Enter) => session.save(),
-                    Some(Key::D) => session.go_on(),
-                    Some(_) => session.cancel(),
+                    Some(Key::Enter) => state.save(),
+                    Some(Key::D) => state.go_on(),
+                    Some(_) => state.cancel(),
                     None => {}
                 }
             }
@@ -32,15 +32,15 @@ pub fn show(ui: &Ui, session: &mut Session, browser: &mut Option<Browser>) {
                 ui.label("That file holds something other than what this scene was read from, which would be lost.");
                 // Enter has just confirmed the name, so it must not be able to confirm this as well.
                 match buttons(ui, &[("Replace", Key::R), ("Cancel", Key::Escape)]) {
-                    Some(Key::R) => session.write(path),
-                    Some(_) => session.cancel(),
+                    Some(Key::R) => state.write(path),
+                    Some(_) => state.cancel(),
                     None => {}
                 }
             }
         }
     });
     if modal.backdrop_response.clicked() {
-        session.cancel();
+        state.cancel();
     }
 }
 

@@ -3,14 +3,14 @@
 use super::widgets::{self, Scale, flag, number, row, section};
 use crate::{
     scene::{Bounds, Light, LightKind, limits},
-    viewer::{commands::Command, document::Document, navigation::Navigation, session::Session},
+    viewer::{commands::Command, document::Document, navigation::Navigation, state::State},
 };
 use egui::Ui;
 use glam::{DVec3, Vec3};
 use strum::VariantArray;
 
-pub fn show(ui: &mut Ui, session: &mut Session, selected: &mut usize) {
-    let Some(document) = &mut session.document else { return };
+pub fn show(ui: &mut Ui, state: &mut State, selected: &mut usize) {
+    let Some(document) = &mut state.document else { return };
     let wants_file = environment(ui, document);
 
     section(ui, "Lights");
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, selected: &mut usize) {
     ui.horizontal(|ui| {
         for &kind in LightKind::VARIANTS {
             if ui.button(format!("+ {kind}")).clicked() && document.scene().lights.len() < limits::LIGHTS {
-                *selected = document.add_light(new_light(kind, &session.navigation, &bounds));
+                *selected = document.add_light(new_light(kind, &state.navigation, &bounds));
             }
         }
     });
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, selected: &mut usize) {
         ui.weak("Drag a light's marker in the picture to move it.");
     }
     if wants_file {
-        session.perform(Command::Open);
+        state.perform(Command::Open);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{theme, widgets};
 use crate::viewer::{
     commands::{Binding, GROUPS},
-    session::Session,
+    state::State,
 };
 use egui::{Align2, Area, Color32, Frame, Grid, Id, Margin, ProgressBar, Rect, RichText, ScrollArea, Stroke, Ui, vec2};
 use std::time::Duration;
@@ -11,19 +11,19 @@ use std::time::Duration;
 const MARGIN: f32 = 12.0;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn show(ui: &Ui, area: Rect, session: &mut Session) {
+pub fn show(ui: &Ui, area: Rect, state: &mut State) {
     let width = (area.width() - 4.0 * MARGIN).clamp(40.0, 560.0);
     let quiet = ui.visuals().window_stroke.color;
-    if let Some(loading) = &session.loading {
+    if let Some(loading) = &state.loading {
         let (task, done) = loading.progress();
-        let place = if session.document.is_some() { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
+        let place = if state.document.is_some() { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
         card(ui, "progress", area, place, quiet, |ui| {
             ui.set_width(width.min(240.0));
             ui.add(egui::Label::new(format!("Loading {task}")).truncate());
             ui.add(ProgressBar::new(done).desired_height(4.0).fill(theme::ACCENT));
         });
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
-    } else if let Some((note, left)) = session.messages.current_note() {
+    } else if let Some((note, left)) = state.messages.current_note() {
         card(ui, "note", area, Align2::CENTER_TOP, quiet, |ui| {
             ui.set_max_width(width);
             ui.label(note);
@@ -31,7 +31,7 @@ pub fn show(ui: &Ui, area: Rect, session: &mut Session) {
         ui.ctx().request_repaint_after(left);
     }
 
-    let messages = &mut session.messages;
+    let messages = &mut state.messages;
     if messages.error.is_some() || !messages.warnings.is_empty() {
         let (title, color) = match (&messages.error, messages.warnings.len()) {
             (Some(_), _) => ("That didn't work".into(), theme::ERROR),
@@ -55,14 +55,14 @@ pub fn show(ui: &Ui, area: Rect, session: &mut Session) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         card(ui, "drop", area, Align2::CENTER_CENTER, theme::ACCENT, |ui| drop(ui.heading("Drop to open")));
     }
-    if session.shows_help {
+    if state.shows_help {
         let window = ui.ctx().content_rect();
         let help = egui::Modal::new(Id::new("help")).frame(Frame::window(ui.style())).show(ui.ctx(), |ui| {
             let room = (window.size() - vec2(60.0, 60.0)).max(egui::Vec2::ZERO);
             let scroll = ScrollArea::both().max_width(room.x).max_height(room.y);
             scroll.min_scrolled_width(room.x).min_scrolled_height(room.y).show(ui, help);
         });
-        session.shows_help = !help.backdrop_response.clicked();
+        state.shows_help = !help.backdrop_response.clicked();
     }
 }
 

@@ -6,14 +6,14 @@ use super::{
 };
 use crate::{
     scene::{Background, Exposure, Projection, Settings},
-    viewer::{commands::Command, session::Session},
+    viewer::{commands::Command, state::State},
 };
 use egui::Ui;
 use glam::{DVec3, Vec3};
 
-pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
-    view(ui, session, device);
-    let Some(document) = &mut session.document else { return };
+pub fn show(ui: &mut Ui, state: &mut State, device: &Device) {
+    view(ui, state, device);
+    let Some(document) = &mut state.document else { return };
     let mut settings = document.scene().settings;
     picture(ui, &mut settings);
     effects(ui, &mut settings);
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
     }
 }
 
-fn view(ui: &mut Ui, session: &mut Session, device: &Device) {
+fn view(ui: &mut Ui, state: &mut State, device: &Device) {
     section(ui, "View");
     let buttons = [
         ("Frame all", Command::FrameAll),
@@ -34,22 +34,21 @@ fn view(ui: &mut Ui, session: &mut Session, device: &Device) {
     ui.horizontal(|ui| {
         for (label, command) in buttons {
             if ui.button(label).clicked() {
-                session.perform(command);
+                state.perform(command);
             }
         }
     });
-    if row(ui, "orthographic", |ui| ui.checkbox(&mut session.navigation.is_orthographic(), "").changed()) {
-        session.perform(Command::ToggleProjection);
+    if row(ui, "orthographic", |ui| ui.checkbox(&mut state.navigation.is_orthographic(), "").changed()) {
+        state.perform(Command::ToggleProjection);
     }
-    if let Projection::Perspective { fov } = session.navigation.camera.projection {
+    if let Projection::Perspective { fov } = state.navigation.camera.projection {
         let mut edited = fov as f32;
         number(ui, "fov", &mut edited, Scale::even(5.0..=120.0).within(0.01..=179.0));
         if edited != fov as f32 {
-            session.navigation.set_fov(edited.into());
+            state.navigation.set_fov(edited.into());
         }
     }
-    let wireframe =
-        ui.add_enabled_ui(device.gpu.draws_edges(), |ui| flag(ui, "wireframe", &mut session.study.wireframe));
+    let wireframe = ui.add_enabled_ui(device.gpu.draws_edges(), |ui| flag(ui, "wireframe", &mut state.study.wireframe));
     wireframe.response.on_disabled_hover_text("This device lacks fillModeNonSolid");
 }
 

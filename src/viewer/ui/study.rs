@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Channel, Probe,
     scene::{Shading, printable},
-    viewer::{canvas::Look, probe::Reading, session::Session},
+    viewer::{canvas::Look, probe::Reading, state::State},
 };
 use egui::{Align2, Rect, Sense, TextStyle, Ui, vec2};
 use glam::{DVec3, Vec3};
@@ -16,9 +16,9 @@ use strum::VariantArray;
 /// The dimmer ones are summed.
 const MOST_LIGHTS_LISTED: usize = 32;
 
-pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
+pub fn show(ui: &mut Ui, state: &mut State, device: &Device) {
     section(ui, "Show");
-    let mut look = session.study.look;
+    let mut look = state.study.look;
     let mut list = |label, is_shown: bool, looks: &mut dyn Iterator<Item = Look>| {
         row(ui, label, |ui| {
             widgets::menu(ui, if is_shown { name(look) } else { "none" }, |ui| {
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
             });
         });
     };
-    let shown = session.study.look;
+    let shown = state.study.look;
     list("channel", matches!(shown, Look::Channel(_)), &mut Channel::VARIANTS.iter().map(|&it| Look::Channel(it)));
     list(
         "other shading",
@@ -35,10 +35,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, device: &Device) {
         &mut Shading::VARIANTS.iter().map(|&it| Look::Shading(it)),
     );
     if look != shown {
-        session.show(look);
+        state.show(look);
     }
-    ui.add_enabled_ui(look != Look::Lit, |ui| flag(ui, "beside the lit picture", &mut session.study.split));
-    probe(ui, session);
+    ui.add_enabled_ui(look != Look::Lit, |ui| flag(ui, "beside the lit picture", &mut state.study.split));
+    probe(ui, state);
     times(ui, device);
 }
 
@@ -50,10 +50,10 @@ pub fn name(look: Look) -> &'static str {
     }
 }
 
-fn probe(ui: &mut Ui, session: &mut Session) {
+fn probe(ui: &mut Ui, state: &mut State) {
     section(ui, "Pixel probe");
-    let Some(Reading { pixel, found, .. }) = session.probe.as_ref().and_then(|probe| probe.reading.as_ref()) else {
-        ui.weak(if session.probe.is_some() { "Probing…" } else { "Click a pixel in the picture." });
+    let Some(Reading { pixel, found, .. }) = state.probe.as_ref().and_then(|probe| probe.reading.as_ref()) else {
+        ui.weak(if state.probe.is_some() { "Probing…" } else { "Click a pixel in the picture." });
         return;
     };
     let heading = |ui: &mut Ui| ui.weak(format!("Pixel {},{}", pixel.x, pixel.y));
@@ -65,7 +65,7 @@ fn probe(ui: &mut Ui, session: &mut Session) {
             None => drop(ui.weak("There is no surface here.")),
         }
     });
-    session.probe.take_if(|_| is_cleared);
+    state.probe.take_if(|_| is_cleared);
 }
 
 fn readings(ui: &mut Ui, probe: &Probe) {

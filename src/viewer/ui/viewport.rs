@@ -7,7 +7,7 @@ use crate::viewer::{
     overlay::picture_id,
     pick::{self, Hit},
     probe::PixelProbe,
-    session::Session,
+    state::State,
 };
 use egui::{
     Color32, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui, emath::GuiRounding, pos2,
@@ -57,44 +57,44 @@ impl Area {
 }
 
 impl Viewport {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, selection: &mut Selection) {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State, selection: &mut Selection) {
         let area = Area(ui.max_rect().round_to_pixels(ui.pixels_per_point()));
         let pixels = (area.0.size() * ui.pixels_per_point()).round();
-        session.picture_size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
+        state.picture_size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
         let response = ui.allocate_rect(area.0, Sense::CLICK | Sense::DRAG);
-        if session.document.is_none() {
+        if state.document.is_none() {
             ui.painter().rect_filled(area.0, 0.0, theme::BACKDROP);
             return;
         }
 
-        self.drag(ui, &response, area, session);
-        self.zoom(ui, &response, area, session);
-        self.fly(ui, session);
+        self.drag(ui, &response, area, state);
+        self.zoom(ui, &response, area, state);
+        self.fly(ui, state);
         if let Some(position) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            click(area, position, session, selection);
+            click(area, position, state, selection);
         }
 
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-        let divide = area.0.left() + session.split_at * area.0.width();
-        for side in 0..session.study.sides().len() {
+        let divide = area.0.left() + state.split_at * area.0.width();
+        for side in 0..state.study.sides().len() {
             let shown = if side == 0 { area.0 } else { area.0.with_min_x(divide) };
             ui.painter().with_clip_rect(shown).image(picture_id(side), area.0, whole, Color32::WHITE);
         }
-        handles::sides(ui, area, session);
-        session.probe.take_if(|_| selection.tab != Tab::Study || session.hides_panel);
-        if let Some(probe) = &session.probe {
+        handles::sides(ui, area, state);
+        state.probe.take_if(|_| selection.tab != Tab::Study || state.hides_panel);
+        if let Some(probe) = &state.probe {
             handles::crosshair(ui, area.0.lerp_inside(probe.place.to_array()));
         }
-        if selection.tab == Tab::Lights && !session.hides_panel {
-            handles::lights(ui, area, session, &mut selection.light);
+        if selection.tab == Tab::Lights && !state.hides_panel {
+            handles::lights(ui, area, state, &mut selection.light);
         }
     }
 
-    fn drag(&mut self, ui: &Ui, response: &Response, area: Area, session: &mut Session) {
+    fn drag(&mut self, ui: &Ui, response: &Response, area: Area, state: &mut State) {
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
         if response.drag_started() {
             let grabbed =
-                |origin| hit(session, area.place(origin)).map_or(session.navigation.camera.target, |hit| hit.point);
+                |origin| hit(state, area.place(origin)).map_or(state.navigation.camera.target, |hit| hit.point);
             self.grab = origin.map(|origin| (grabbed(origin), origin));
         }
         let Some(((point, from), to)) = self.grab.zip(response.interact_pointer_pos()).filter(|_| response.dragged())
@@ -106,7 +106,7 @@ impl Viewport {
         if from == to {
             return;
         }
-        let view = &mut session.navigation;
+        let view = &mut state.navigation;
         let radians = DVec2::new((to.x - from.x).into(), (from.y - to.y).into()) * RADIANS_PER_POINT;
         if modifiers.shift || !response.dragged_by(PointerButton::Primary) {
             view.pan(point, area.place(to) - area.place(from));
@@ -117,7 +117,7 @@ impl Viewport {
         }
     }
 
-    fn zoom(&mut self, ui: &Ui, response: &Response, area: Area, session: &mut Session) {
+    fn zoom(&mut self, ui: &Ui, response: &Response, area: Area, state: &mut State) {
         let factor = |event: &Event| match *event {
             Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
                 ZOOM_PER_NOTCH.powf((delta.y / POINTS_PER_NOTCH).into())
@@ -130,16 +130,16 @@ impl Viewport {
         let Some(place) = response.hover_pos().filter(|_| factor != 1.0).map(|position| area.place(position)) else {
             return;
         };
-        let view = session.navigation;
+        let view = state.navigation;
         let is_under_cursor = |&point: &DVec3| view.place_of(point).is_some_and(|at| at.distance(place) < 1e-6);
         let anchor = (self.anchor.filter(is_under_cursor))
-            .or_else(|| hit(session, place).map(|hit| hit.point))
+            .or_else(|| hit(state, place).map(|hit| hit.point))
             .unwrap_or_else(|| view.point_at(place, view.depth_of(view.camera.target)));
-        session.navigation.zoom(*self.anchor.insert(anchor), factor);
+        state.navigation.zoom(*self.anchor.insert(anchor), factor);
     }
 
-    fn fly(&mut self, ui: &Ui, session: &mut Session) {
-        let is_typing = ui.ctx().egui_wants_keyboard_input() || session.question.is_some();
+    fn fly(&mut self, ui: &Ui, state: &mut State) {
+        let is_typing = ui.ctx().egui_wants_keyboard_input() || state.question.is_some();
         let is_fast = ui.input(|input| {
             self.flying.retain(|(key, _)| input.key_down(*key) && input.focused);
             for event in &input.events {
@@ -157,25 +157,25 @@ impl Viewport {
         // A frame that stalls must not throw the camera across the scene.
         let seconds = last.map_or(1.0 / 60.0, |last| last.elapsed().as_secs_f64().min(0.25));
         let way: DVec3 = self.flying.iter().map(|(_, way)| way).sum();
-        session.navigation.fly(way * seconds * FLYING_SPEED * if is_fast { 4.0 } else { 1.0 });
+        state.navigation.fly(way * seconds * FLYING_SPEED * if is_fast { 4.0 } else { 1.0 });
         ui.ctx().request_repaint();
     }
 }
 
 /// Picks a material and shows its page, unless the click is the probe's.
-fn click(area: Area, position: Pos2, session: &mut Session, selection: &mut Selection) {
-    let hit = hit(session, area.place(position));
+fn click(area: Area, position: Pos2, state: &mut State, selection: &mut Selection) {
+    let hit = hit(state, area.place(position));
     selection.material = hit.map_or(selection.material, |hit| hit.material);
     if selection.tab == Tab::Study {
         let share = (position - area.0.min) / area.0.size();
-        session.probe = Some(PixelProbe::at(glam::Vec2::new(share.x, share.y)));
+        state.probe = Some(PixelProbe::at(glam::Vec2::new(share.x, share.y)));
     } else if hit.is_some() {
         selection.tab = Tab::Material;
     }
 }
 
-fn hit(session: &Session, place: DVec2) -> Option<Hit> {
-    let view = &session.navigation;
+fn hit(state: &State, place: DVec2) -> Option<Hit> {
+    let view = &state.navigation;
     let origin = view.point_at(place, 0.0);
-    pick::cast(session.scene()?, origin, view.point_at(place, view.depth_of(view.camera.target)) - origin)
+    pick::cast(state.scene()?, origin, view.point_at(place, view.depth_of(view.camera.target)) - origin)
 }

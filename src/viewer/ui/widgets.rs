@@ -154,6 +154,6 @@ pub fn brief(number: f64) -> String {
 }
 
 /// With commas between the thousands.
-pub fn grouped(number: usize) -> String {
+pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

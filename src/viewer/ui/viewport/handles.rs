@@ -5,7 +5,7 @@ use crate::{
     scene::{LightKind, srgb_from_linear},
     viewer::{
         canvas::Look,
-        session::Session,
+        state::State,
         ui::{study, theme},
     },
 };
@@ -15,24 +15,24 @@ use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui, V
 const MOST_MARKERS: usize = 200;
 
 /// Names what is shown, unless it is only the lit picture.
-pub fn sides(ui: &Ui, Area(area): Area, session: &mut Session) {
-    let (look, top) = (session.study.look, area.top() + 14.0);
-    if session.study.sides().len() == 1 {
+pub fn sides(ui: &Ui, Area(area): Area, state: &mut State) {
+    let (look, top) = (state.study.look, area.top() + 14.0);
+    if state.study.sides().len() == 1 {
         if look != Look::Lit {
             tag(ui, pos2(area.left() + 16.0, top), Align2::LEFT_TOP, study::name(look));
         }
         return;
     }
-    let x = area.left() + session.split_at * area.width();
+    let x = area.left() + state.split_at * area.width();
     let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, area.y_range());
     let response =
         ui.interact(grip, ui.id().with("divider"), Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
     if let Some(position) = response.interact_pointer_pos() {
-        session.split_at = ((position.x - area.left()) / area.width()).clamp(0.02, 0.98);
+        state.split_at = ((position.x - area.left()) / area.width()).clamp(0.02, 0.98);
     }
     ui.painter().vline(x, area.y_range(), Stroke::new(1.5, Color32::WHITE));
     ui.painter().circle(pos2(x, area.center().y), 7.0, theme::PANEL, Stroke::new(1.5, Color32::WHITE));
-    let left = match (look, session.scene()) {
+    let left = match (look, state.scene()) {
         (Look::Shading(_), Some(scene)) => Look::Shading(scene.settings.shading),
         _ => Look::Lit,
     };
@@ -56,8 +56,8 @@ pub fn crosshair(ui: &Ui, center: Pos2) {
 }
 
 /// A marker moves its light parallel to the picture.
-pub fn lights(ui: &Ui, area: Area, session: &mut Session, selected: &mut usize) {
-    let (Some(document), view) = (&mut session.document, &session.navigation) else { return };
+pub fn lights(ui: &Ui, area: Area, state: &mut State, selected: &mut usize) {
+    let (Some(document), view) = (&mut state.document, &state.navigation) else { return };
     let lights = &document.scene().lights;
     let marked =
         if lights.len() <= MOST_MARKERS { 0..lights.len() } else { *selected..lights.len().min(*selected + 1) };

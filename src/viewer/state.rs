@@ -23,7 +23,7 @@ use glam::UVec2;
 use strum::VariantArray;
 
 #[derive(Default)]
-pub struct Session {
+pub struct State {
     /// `None` until the first scene arrives.
     pub document: Option<Document>,
     pub navigation: Navigation,
@@ -47,11 +47,11 @@ pub struct Session {
     clustering: Clustering,
 }
 
-impl Session {
+impl State {
     pub fn new(loader: Loader) -> Self {
-        let mut session = Self { split_at: 0.5, ..Self::default() };
-        session.load(Inputs { loader, are_edited: false }, Arrival::Fresh);
-        session
+        let mut state = Self { split_at: 0.5, ..Self::default() };
+        state.load(Inputs { loader, are_edited: false }, Arrival::Fresh);
+        state
     }
 
     pub fn title(&self) -> String {
@@ -143,6 +143,11 @@ impl Session {
             (Command::Dismiss, _) => {
                 self.shows_help = false;
                 self.messages.dismiss();
+            }
+            (Command::StepEdit(step), _) => {
+                if !self.document.as_mut().is_some_and(|document| document.go_through_edits(step)) {
+                    self.messages.note(format!("There is nothing to {}", if step < 0 { "undo" } else { "redo" }));
+                }
             }
             (_, None) => {}
             (Command::FrameAll, Some(document)) => self.navigation.frame_all(document.scene(), aspect),

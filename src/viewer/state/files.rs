@@ -1,6 +1,6 @@
 //! Opening, saving and leaving, with the questions that keep any of them from losing work.
 
-use super::{Arrival, Inputs, Session, folder};
+use super::{Arrival, Inputs, State, folder};
 use crate::{
     Picture,
     scene::{Loader, Up, builtin, printable},
@@ -23,7 +23,7 @@ pub enum Departure {
     Open(Loader),
 }
 
-impl Session {
+impl State {
     /// Environments alone light the open scene. Anything else makes a new one.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
         self.question = None;
