@@ -17,6 +17,7 @@ mod overlay;
 mod pace;
 mod pick;
 mod probe;
+mod screen;
 mod state;
 mod ui;
 mod undo;

@@ -8,6 +8,8 @@ use glam::{UVec2, Vec2};
 pub struct Request {
     pub camera: Camera,
     pub size: UVec2,
+    /// The width over the height of what the camera sees. Only a draft's pixels may be other than square.
+    pub aspect: f32,
     pub sample: Sample,
     /// Whether this is one of a run of frames with a moving camera, to be blended with those before it.
     pub temporal: bool,
@@ -19,7 +21,8 @@ pub struct Request {
 impl Request {
     /// One sample of a still picture.
     pub fn still(camera: Camera, size: UVec2, sample: Sample) -> Self {
-        Self { camera, size, sample, temporal: false, channel: None, output: Output::Display, reuse: Reuse::Unchanged }
+        let (aspect, output, reuse) = (size.x as f32 / size.y as f32, Output::Display, Reuse::Unchanged);
+        Self { camera, size, aspect, sample, temporal: false, channel: None, output, reuse }
     }
 
     pub fn moving(camera: Camera, size: UVec2, reuse: Reuse) -> Self {

@@ -51,7 +51,7 @@ impl View {
             Projection::Orthographic { height } => (false, height as f32 / 2.0),
         };
         // Pixels run down the picture, as Vulkan's y does, and the view's y runs up.
-        let plane_from_clip = Vec2::new(half_height * size.x / size.y, -half_height);
+        let plane_from_clip = Vec2::new(half_height * request.aspect, -half_height);
         let plan = Plan::new(scene, &request);
         let cycling = Sample { index: (rec.frame() % u64::from(TEMPORAL_SAMPLES)) as u32, count: TEMPORAL_SAMPLES };
         let sample = if plan.temporal { cycling } else { request.sample };

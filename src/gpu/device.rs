@@ -3,6 +3,7 @@
 use super::{
     adapter::{self, Adapter, DeviceInfo, DeviceKind},
     error::Explain,
+    host_memory,
     instance::{Complaints, Instance},
     pipeline::Pipelines,
 };
@@ -70,7 +71,7 @@ impl Gpu {
     ) -> Result<Arc<Self>> {
         let adapter = adapter::choose(&instance, options.device.as_deref(), surface)?;
         if adapter.info.kind == DeviceKind::Software {
-            keep_freed_memory();
+            host_memory::keep_freed();
         }
         let raw = create_device(&instance, &adapter, surface.is_some())?;
         let mut gpu = Self {
@@ -187,17 +188,6 @@ impl Gpu {
         self.samplers.texture_repeat = create(texture(Address::REPEAT))?;
         self.samplers.texture_clamp = create(texture(Address::CLAMP_TO_EDGE))?;
         Ok(())
-    }
-}
-
-/// lavapipe frees its triangle bins after every pass. glibc would hand them back to the system and fault them in
-/// again, which doubles the time that the vertex stage takes.
-fn keep_freed_memory() {
-    // SAFETY: this only sets the allocator's thresholds.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
     }
 }
 

@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex};
 pub enum Shape {
     /// Drawn into, written by shaders, and read.
     Target,
+    /// Only drawn into and copied.
+    Attachment,
     /// Copied into once, then only sampled.
     Texture,
     /// The same, but its left and right edges meet.
@@ -50,7 +52,9 @@ impl ImageSpec {
     /// What an image of this shape is used for, and what that asks of its format.
     fn usage(&self) -> (vk::ImageUsageFlags, vk::FormatFeatureFlags) {
         use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+        let copied = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let (usage, features) = match self.shape {
+            Shape::Attachment => return (Usage::COLOR_ATTACHMENT | copied, Feature::COLOR_ATTACHMENT),
             Shape::Texture | Shape::Panorama => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Cube => (Usage::STORAGE, Feature::STORAGE_IMAGE | Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
@@ -58,7 +62,7 @@ impl ImageSpec {
                 (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT)
             }
         };
-        (usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, features | Feature::SAMPLED_IMAGE)
+        (usage | Usage::SAMPLED | copied, features | Feature::SAMPLED_IMAGE)
     }
 }
 

@@ -1,14 +1,7 @@
 //! The window: its events, when to draw, and one frame from input to screen.
 
-use super::{
-    Viewer,
-    canvas::{Canvas, Subject},
-    commands::Command,
-    overlay::Overlay,
-    state::State,
-    ui,
-};
-use crate::{DeviceInfo, Renderer, Shot, gpu::Swapchain};
+use super::{Viewer, canvas::Subject, commands::Command, screen::Screen, state::State, ui};
+use crate::{DeviceInfo, Shot};
 use anyhow::{Context, Result};
 use egui::{Event, FullOutput, RawInput, ViewportId};
 use glam::UVec2;
@@ -30,10 +23,7 @@ pub struct App {
     state: State,
     interface: ui::Interface,
     input: egui_winit::State,
-    canvas: Canvas,
-    overlay: Overlay,
-    renderer: Renderer,
-    swapchain: Swapchain,
+    screen: Screen,
     window: Arc<Window>,
     title: String,
     is_occluded: bool,
@@ -58,19 +48,13 @@ impl App {
         );
         let attributes = Window::default_attributes().with_title(state.title()).with_inner_size(size);
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        let swapchain = Swapchain::new(window.clone(), &viewer.gpu)?;
-        let mut renderer = Renderer::with_gpu(swapchain.gpu().clone())?;
-        renderer.scene.materials.editable = true;
         let scale = Some(window.scale_factor() as f32);
         Ok(Self {
             title: state.title(),
             state,
             interface: ui::Interface::default(),
             input: egui_winit::State::new(ui::context(), ViewportId::ROOT, &window, scale, None, None),
-            canvas: Canvas::new(swapchain.gpu()),
-            overlay: Overlay::default(),
-            renderer,
-            swapchain,
+            screen: Screen::open(window.clone(), viewer.gpu.clone())?,
             window,
             is_occluded: false,
             next_frame: Some(Instant::now()),
@@ -81,7 +65,7 @@ impl App {
     }
 
     pub fn device(&self) -> &DeviceInfo {
-        self.renderer.device()
+        self.screen.renderer.device()
     }
 
     pub fn is_done(&self) -> bool {
@@ -90,10 +74,9 @@ impl App {
 
     /// After a failure, unsaved edits go to a file that the error names.
     pub fn close(self, outcome: Result<()>) -> Result<()> {
-        let Self { mut state, canvas, overlay, renderer, swapchain, .. } = self;
+        let Self { mut state, screen, .. } = self;
         outcome.map_err(|error| state.rescue(error))?;
-        drop((canvas, overlay, swapchain));
-        renderer.close()
+        screen.close()
     }
 
     pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
@@ -113,11 +96,11 @@ impl App {
     /// Collects background work, asks for a frame if one is due, and says when to be called again.
     pub fn idle(&mut self) -> Result<Instant> {
         let now = Instant::now();
-        if self.state.poll(&mut self.renderer)? {
+        if self.state.poll(&mut self.screen.renderer)? {
             self.next_frame = Some(now);
         }
         #[cfg(feature = "live-shaders")]
-        if self.live_shaders.poll(&mut self.renderer, &mut self.state)? {
+        if self.live_shaders.poll(&mut self.screen.renderer, &mut self.state)? {
             self.next_frame = Some(now);
         }
         let next_frame = self.next_frame.filter(|_| self.visible_size().is_some());
@@ -132,23 +115,26 @@ impl App {
             return None;
         }
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
-        (size.min_element() > 0).then(|| size.min(UVec2::splat(self.swapchain.gpu().max_image_size())))
+        (size.min_element() > 0).then(|| size.min(UVec2::splat(self.screen.renderer.rec.gpu().max_image_size())))
     }
 
     fn draw(&mut self) -> Result<()> {
         let Some(size) = self.visible_size() else { return Ok(()) };
+        if self.screen.renew_if_due()? {
+            self.state.clustering = Default::default();
+            #[cfg(feature = "live-shaders")]
+            self.live_shaders.apply(&mut self.screen.renderer)?;
+        }
         let output = self.run_interface();
         self.input.handle_platform_output(&self.window, output.platform_output);
-        self.overlay.update_textures(&mut self.renderer.rec, output.textures_delta)?;
+        self.screen.overlay.update_textures(&mut self.screen.renderer.rec, output.textures_delta)?;
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
 
         let drew_scene = self.draw_scene()?;
-        let rec = &mut self.renderer.rec;
-        let image = self.overlay.paint(rec, size, output.pixels_per_point, &shapes, &self.canvas)?;
-        self.window.pre_present_notify();
-        let was_shown = self.swapchain.present(rec, &image, size)?;
+        let was_shown = self.screen.present(size, output.pixels_per_point, &shapes)?;
+        let rec = &mut self.screen.renderer.rec;
         if drew_scene {
-            self.canvas.close_frame(rec)?;
+            self.screen.canvas.close_frame(rec)?;
         }
         rec.gpu().complaints().check()?;
 
@@ -162,7 +148,7 @@ impl App {
         // The frame after one of the scene shows its times. A window that can't be drawn in is tried again slowly.
         let delays = [
             output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay),
-            self.canvas.next_step(),
+            self.screen.canvas.next_step(),
             (drew_scene || self.frames_left.is_some() && self.state.document.is_some()).then_some(Duration::ZERO),
         ];
         let delay = if was_shown { delays.into_iter().flatten().min() } else { Some(POLL) };
@@ -180,7 +166,7 @@ impl App {
         let mut output = FullOutput::default();
         for events in runs.chain([&[][..]]) {
             let run = RawInput { events: events.to_vec(), ..input.take() };
-            let device = ui::Device { gpu: self.swapchain.gpu(), pace: &self.canvas.pace };
+            let device = ui::Device { gpu: self.screen.renderer.rec.gpu(), pace: &self.screen.canvas.pace };
             output.append(self.input.egui_ctx().run_ui(run, |ui| self.interface.show(ui, &mut self.state, &device)));
         }
         output
@@ -188,7 +174,7 @@ impl App {
 
     /// Returns whether there was anything to draw.
     fn draw_scene(&mut self) -> Result<bool> {
-        let (state, renderer) = (&mut self.state, &mut self.renderer);
+        let (state, renderer) = (&mut self.state, &mut self.screen.renderer);
         let Some(document) = &state.document else { return Ok(false) };
         let subject = Subject {
             camera: state.navigation.camera,
@@ -196,15 +182,15 @@ impl App {
             study: state.study,
             revision: document.revision(),
         };
-        if let Some(probe) = state.probe.as_mut().filter(|_| self.canvas.has_settled_on(subject))
+        if let Some(probe) = state.probe.as_mut().filter(|_| self.screen.canvas.has_settled_on(subject))
             && probe.refresh(renderer, document.scene(), subject)?
         {
             self.window.request_redraw();
         }
-        let drew_scene = self.canvas.step(renderer, document.scene(), subject)?;
+        let drew_scene = self.screen.canvas.step(renderer, document.scene(), subject)?;
         state.messages.warn(renderer.take_warnings());
-        if !drew_scene && self.canvas.next_step().is_none() && std::mem::take(&mut state.wants_screenshot) {
-            state.save_screenshot(&self.canvas.read(&mut renderer.rec, state.split_at)?);
+        if !drew_scene && self.screen.canvas.next_step().is_none() && std::mem::take(&mut state.wants_screenshot) {
+            state.save_screenshot(&self.screen.canvas.read(&mut renderer.rec, state.split_at)?);
             self.window.request_redraw();
         }
         Ok(drew_scene)

@@ -10,7 +10,10 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use glam::UVec2;
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 /// The pause after a change that counts as having stopped.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -50,6 +53,8 @@ pub struct Subject {
 
 pub struct Canvas {
     pub pace: Pace,
+    /// Every size that has been drawn at.
+    pub sizes: HashSet<UVec2>,
     subject: Option<Subject>,
     /// One for each side.
     pictures: Vec<Image>,
@@ -62,7 +67,15 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
         let (pace, drafted_at) = (Pace::new(gpu.is_software()), Instant::now());
-        Self { pace, subject: None, pictures: Vec::new(), drafted_at, samples_drawn: 0, samples_per_side: 0 }
+        Self {
+            pace,
+            sizes: HashSet::new(),
+            subject: None,
+            pictures: Vec::new(),
+            drafted_at,
+            samples_drawn: 0,
+            samples_per_side: 0,
+        }
     }
 
     /// A side's picture, and whether it has a lower resolution than the window.
@@ -103,8 +116,12 @@ impl Canvas {
         // The renderer keeps one history, which is of use only while nothing but the camera changes. Any other draft
         // is a still picture's first sample, so that it needs no pipelines of its own.
         let temporal = sides.len() == 1 && before.is_some_and(|before| Subject { camera, ..before } == subject);
-        let first = Request { size: self.pace.draft_size(size), ..still(0) };
-        let draft = if temporal { Request::moving(camera, first.size, self.pace.reuse()) } else { first };
+        let mut draft = if temporal { Request::moving(camera, size, self.pace.reuse()) } else { still(0) };
+        draft.size = self.pace.draft_size(size);
+        if before.is_some_and(|before| before.size != size) {
+            // A few sizes serve a window whose edge is being dragged, since each new one needs new targets.
+            draft.size = draft.size.map(|side| 1 << side.ilog2());
+        }
         self.pace.begin(renderer.rec.frame(), draft.size, true);
         self.pictures.truncate(sides.len());
         (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
@@ -151,6 +168,7 @@ impl Canvas {
         request: Request,
     ) -> Result<()> {
         let (look, mut request) = (study.sides()[side], request);
+        self.sizes.insert(request.size);
         renderer.update(scene)?;
         match look {
             Look::Lit => {}
@@ -161,8 +179,8 @@ impl Canvas {
 
         let rec = &mut renderer.rec;
         if self.pictures.get(side).is_none_or(|picture| picture.spec() != display.spec()) {
-            self.pictures
-                .splice(side..self.pictures.len().min(side + 1), [Image::new(rec.gpu(), "picture", display.spec())?]);
+            let picture = Image::new(rec.gpu(), "picture", display.spec())?;
+            self.pictures.splice(side..self.pictures.len().min(side + 1), [picture]);
         }
         rec.copy_image(&display, &mut self.pictures[side])?;
         if study.wireframe && rec.gpu().draws_edges() {

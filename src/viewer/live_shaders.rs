@@ -20,13 +20,20 @@ pub struct LiveShaders {
     folder: PathBuf,
     watch: Watch,
     thread: Option<JoinHandle<Result<Built>>>,
+    last_good: Vec<(String, Vec<u32>)>,
 }
 
 impl LiveShaders {
     pub fn new() -> Self {
         let folder = env::var_os("BURNISH_SHADERS").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").into());
         let folder = PathBuf::from(folder);
-        Self { watch: watch(&folder), folder, thread: None }
+        Self { watch: watch(&folder), folder, thread: None, last_good: Vec::new() }
+    }
+
+    pub fn apply(&self, renderer: &mut Renderer) -> Result<()> {
+        // Whatever was kept from earlier frames, the old shaders drew.
+        renderer.scene.revision += 1;
+        renderer.rec.replace_shaders(self.last_good.clone())
     }
 
     /// Returns whether the window has something new to show.
@@ -40,9 +47,8 @@ impl LiveShaders {
         let Some(thread) = self.thread.take_if(|thread| thread.is_finished()) else { return Ok(false) };
         match thread.join().unwrap_or_else(|_| Err(anyhow!("the shaders' interfaces could not be read"))) {
             Ok(built) => {
-                renderer.rec.replace_shaders(built.stages)?;
-                // Whatever was kept from earlier frames, the old shaders drew.
-                renderer.scene.revision += 1;
+                self.last_good = built.stages;
+                self.apply(renderer)?;
                 state.document.iter_mut().for_each(|document| document.edit(|_| ()));
                 state.messages.error = None;
                 state.messages.note("Shaders reloaded".into());

@@ -49,13 +49,25 @@ impl Overlay {
                     row[left..left + new.len()].copy_from_slice(new);
                 }
             }
-            let size = UVec2::from(texels.size.map(|side| side as u32));
-            let spec = ImageSpec { shape: Shape::Texture, ..ImageSpec::target(FORMAT, size) };
-            let mut image = Image::new(rec.gpu(), "glyphs", spec)?;
-            rec.write_image(&mut image, 0, texels.as_raw())?;
-            self.textures.insert(id, (texels, image));
+            self.add_texture(rec, id, texels)?;
         }
         self.textures.retain(|id, _| !freed.contains(id));
+        Ok(())
+    }
+
+    /// The same, on another device.
+    pub fn copy_to(&self, rec: &mut Recorder) -> Result<Self> {
+        let mut copy = Self::default();
+        self.textures.iter().try_for_each(|(id, (texels, _))| copy.add_texture(rec, *id, texels.clone()))?;
+        Ok(copy)
+    }
+
+    fn add_texture(&mut self, rec: &mut Recorder, id: TextureId, texels: ColorImage) -> Result<()> {
+        let size = UVec2::from(texels.size.map(|side| side as u32));
+        let spec = ImageSpec { shape: Shape::Texture, ..ImageSpec::target(FORMAT, size) };
+        let mut image = Image::new(rec.gpu(), "glyphs", spec)?;
+        rec.write_image(&mut image, 0, texels.as_raw())?;
+        self.textures.insert(id, (texels, image));
         Ok(())
     }
 
@@ -68,7 +80,8 @@ impl Overlay {
         canvas: &Canvas,
     ) -> Result<Image> {
         let kept = self.target.take().filter(|target| target.size() == size);
-        let mut target = kept.map_or_else(|| Image::new(rec.gpu(), "window", ImageSpec::target(FORMAT, size)), Ok)?;
+        let spec = ImageSpec { shape: Shape::Attachment, ..ImageSpec::target(FORMAT, size) };
+        let mut target = kept.map_or_else(|| Image::new(rec.gpu(), "window", spec), Ok)?;
         let (vertices, indices, draws) = gather(shapes);
         let (vertices, indices) =
             (rec.upload("overlay_vertices", &vertices)?, rec.upload("overlay_indices", &indices)?);

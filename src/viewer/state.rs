@@ -44,7 +44,7 @@ pub struct State {
     place_in_folder: std::path::PathBuf,
     /// What waits for the scene to be saved.
     departure: Option<files::Departure>,
-    clustering: Clustering,
+    pub clustering: Clustering,
 }
 
 impl State {

@@ -64,6 +64,24 @@ fn it_comes_back_from_nothing() {
 }
 
 #[test]
+fn it_is_the_same_after_resting_at_many_sizes() {
+    let mut desktop = crate::desktop();
+    let arguments = "tiles.toml --set render.anti_aliasing=false";
+    desktop.open(arguments);
+    make_right_tile_metal(&desktop);
+    desktop.wait_for_title("*tiles.toml");
+    desktop.wait_for_picture(&format!("{arguments} --set materials.right.metallic=1"));
+    // That is more than a software driver's device is kept open for.
+    for width in 130..180 {
+        desktop.xdotool(&format!("windowsize WINDOW {} 40", width + PANEL_WIDTH));
+        desktop.wait_for_picture(&format!("{arguments} --set materials.right.metallic=1 --size {width}x40"));
+    }
+    let heading = image::imageops::crop_imm(&desktop.screen(), 179, 0, PANEL_WIDTH, 30).to_image();
+    assert!(heading.pixels().any(|pixel| pixel[0] > 200), "the panel's text is gone");
+    desktop.quit_with("ctrl+q d");
+}
+
+#[test]
 fn a_dense_display_gets_every_pixel_and_the_same_layout() {
     let mut desktop = crate::desktop();
     desktop.open_scaled("tiles.toml --set render.anti_aliasing=false", 2);
@@ -110,15 +128,17 @@ fn soak() {
     for round in 0..ROUNDS {
         desktop.press("Right");
         desktop.wait_for_title(["b.toml", "a.toml"][round as usize % 2]);
-        // Sizes come round again, because Mesa 26's lavapipe keeps some memory for each one that it has ever seen.
-        for step in (5 * round..5 * (round + 1)).map(|step| step % 50) {
-            let (width, height) = (130 + step * 37 % 200, 100 + step * 53 % 200);
+        // No size comes twice.
+        for step in 5 * round..5 * (round + 1) {
+            let (width, height) = (130 + step * 37 % 200, 100 + step * 53 % 199);
             desktop.xdotool(&format!("windowsize WINDOW {} {height}", width + PANEL_WIDTH));
             desktop.wait_for("the new size", |desktop| {
                 let screen = desktop.screen();
                 screen[(width - 1, height - 1)] == background && screen[(width, height - 1)].0 == [31; 3]
             });
         }
+        // A size that the window rests at is drawn in full.
+        std::thread::sleep(std::time::Duration::from_millis(300));
         memory.push(desktop.resident_memory());
     }
     let median = |rounds: &[u64]| *rounds.to_vec().select_nth_unstable(rounds.len() / 2).1;

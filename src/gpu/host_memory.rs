@@ -1,0 +1,29 @@
+//! Tuning glibc's allocator, which is also a software driver's.
+
+/// lavapipe frees its triangle bins after every pass. glibc would hand them back to the system and fault them in
+/// again, which doubles the time that the vertex stage takes.
+pub fn keep_freed() {
+    keep_up_to(64 << 20);
+}
+
+/// For closing a software device while the program goes on. What its threads free would otherwise stay in their
+/// arenas, where the next device's don't look.
+pub fn handing_back_freed<T>(close: impl FnOnce() -> T) -> T {
+    keep_up_to(0);
+    let outcome = close();
+    keep_freed();
+    outcome
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_up_to(bytes: i32) {
+    // SAFETY: this sets the allocator's thresholds, and hands back only memory that is free.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, bytes);
+        libc::mallopt(libc::M_TOP_PAD, bytes / 4);
+        libc::malloc_trim(bytes as usize / 4);
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn keep_up_to(_: i32) {}
