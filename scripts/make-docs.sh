@@ -14,6 +14,9 @@ burnish() {
     if [ -n "$binary" ]; then "$binary" "$@"; else cargo run --quiet --release --locked -- "$@"; fi
 }
 
+# The built-in scenes leave room at the sides for a narrower picture.
+close=(--set camera.fov=22.5)
+
 # picture NAME SIZE ARGUMENT...
 picture() {
     echo "$1" >&2
@@ -22,7 +25,7 @@ picture() {
 
 # channel NAME ARGUMENT...
 channel() {
-    picture "$1" 416x234 --channel "$@"
+    picture "$1" 416x234 "${close[@]}" --channel "$@"
 }
 
 # Puts stdin between the two comments of that name in the tour.
@@ -43,19 +46,19 @@ awk 'BEGIN {
     }
 }' >"$work/lamps.toml"
 
-picture showcase 1280x720 --set camera.fov=22.5
-picture translucent 832x468 translucent
+picture showcase 1280x720 "${close[@]}"
+picture translucent 832x468 translucent "${close[@]}"
 for name in shadow_maps shadows normal base_color ambient_occlusion diffuse_light specular_light reflections \
     anti_aliasing bloom; do
     channel "$name"
 done
 channel light_count showcase "$work/lamps.toml"
-picture lamps 416x234 showcase "$work/lamps.toml"
+picture lamps 416x234 "${close[@]}" showcase "$work/lamps.toml"
 channel subsurface_light translucent --set render.exposure=3
 channel bounce --set lights.0.type=ambient --set render.exposure=2
 channel transparency translucent
-picture channels 160x90 --channel all
-picture exposure 272x153 --sweep render.exposure=-2,auto,2
+picture channels 160x90 "${close[@]}" --channel all
+picture exposure 272x153 "${close[@]}" --sweep render.exposure=-2,auto,2
 picture tone_maps 208x156 assets/forms/knot.obj --material copper --set render.exposure=1.5 \
     --sweep render.tone_map=pbr-neutral,agx,aces,reinhard,none
 picture sweep 150x130 assets/forms/knot.obj --material copper --sweep roughness=0:1:6 --sweep metallic=0,1

@@ -75,7 +75,7 @@ impl GpuScene {
         }
         if new_instances || self.settings.optimize != scene.settings.optimize {
             self.instances.clone_from(&scene.instances);
-            (self.groups, self.bounds, self.floor) = (Groups::of(scene), scene.bounds(), None);
+            (self.groups, self.bounds, self.floor) = (Groups::of(scene, &self.geometry), scene.bounds(), None);
             self.revision += 1;
         }
         self.settings = scene.settings;

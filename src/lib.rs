@@ -35,6 +35,8 @@ pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture};
 pub use renderer::{Renderer, Shot};
 pub use viewer::Viewer;
+/// The crates whose types are in this one's interface.
+pub use {glam, image};
 
 // For the `burnish` command only.
 #[doc(hidden)]

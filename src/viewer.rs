@@ -55,8 +55,11 @@ impl Viewer {
     pub fn run(self, opened: impl FnMut(&DeviceInfo)) -> Result<()> {
         let event_loop = connect()?;
         let mut handler = Handler { viewer: self, opened, app: None, outcome: Ok(()) };
-        event_loop.run_app(&mut handler).map_err(|error| anyhow!("the display went away: {error}"))?;
-        handler.outcome
+        let ran = event_loop.run_app(&mut handler).map_err(|error| anyhow!("the display went away: {error}"));
+        match handler.app {
+            Some(app) => app.close(ran),
+            None => ran.and(handler.outcome),
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub enum SuiteScene {
     Lights,
     /// Every lobe on every pixel.
     Layers,
-    /// 64 million triangles.
+    /// 65 million triangles.
     Geometry,
     /// 64 textures, 4 on every pixel.
     Textures,

@@ -39,10 +39,11 @@ const DEGREES: Shown = Shown::Between(-180.0, 180.0);
 macro_rules! channels {
     ($($name:ident = $constant:ident, $shown:expr;)* @ $($other:ident = $source:expr;)*) => {
         /// Something to show in place of the lit picture. Directions are in world space, and `Depth` is the
-        /// distance along the camera's axis. Then come the material keys, and what each pass makes.
+        /// distance along the camera's axis. Then come the material keys, and what each pass makes:
+        /// `docs/usage.md` lists them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
         #[strum(serialize_all = "snake_case")]
-        #[allow(missing_docs)]
+        #[allow(missing_docs, reason = "docs/usage.md has a table of them")]
         pub enum Channel { $($name,)* $($other,)* }
 
         impl Channel {

@@ -5,10 +5,10 @@ use crate::{
     gpu::{Format, Image, ImageSpec, Recorder, Shape},
     shaders::{self, GLOSSY_LEVELS},
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{UVec2, UVec3, Vec3};
-use half::{f16, slice::HalfFloatSliceExt};
 use image::Rgb32FImage;
+use rayon::prelude::*;
 
 const FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 /// The brightest texel is stored as this, so that no sun overflows a half float.
@@ -37,56 +37,43 @@ impl EnvironmentMaps {
     }
 
     pub fn new(rec: &mut Recorder, image: &Rgb32FImage) -> Result<Self> {
-        let mut level = Level { size: image.dimensions().into(), texels: bytemuck::cast_slice(image).to_vec() };
+        ensure!(!image.is_empty(), "the environment's image has no pixels");
+        let mut level = Level { size: image.dimensions().into(), texels: bytemuck::cast_slice(image).into() };
         let widest = MOST_WIDTH.min(rec.gpu().max_image_size());
         let size = level.size.min(UVec2::new(widest, widest / 2));
         if size != level.size {
             level = level.resized(size, false);
         }
-        let peak = level.texels.iter().fold(f32::MIN_POSITIVE, |peak, texel| peak.max(texel.max_element()));
+        let peak = level.texels.par_iter().map(|texel| texel.max_element()).reduce(|| f32::MIN_POSITIVE, f32::max);
         let scale = (peak / PEAK).max(f32::MIN_POSITIVE);
 
         let spec = ImageSpec { format: FORMAT, size, levels: size.max_element().ilog2() + 1, shape: Shape::Panorama };
         let mut panorama = Image::new(rec.gpu(), "panorama", spec)?;
         let mut plain = level;
-        rec.write_image(&mut panorama, 0, bytemuck::cast_slice(&halves(&plain, scale)))?;
+        rec.write_image(&mut panorama, 0, bytemuck::cast_slice(&plain.to_halves(scale)))?;
         for index in 1..spec.levels {
             // Widening whole texels of this level, and not the finer ones, keeps a sun's power wherever it lies.
             plain = plain.resized(spec.level_size(index), false);
             let round = plain.resized(plain.size, true);
-            rec.write_image(&mut panorama, index, bytemuck::cast_slice(&halves(&round, scale)))?;
+            rec.write_image(&mut panorama, index, bytemuck::cast_slice(&round.to_halves(scale)))?;
         }
         let mean = plain.mean();
 
         let (side, taps) = if peak < GENTLE_CONTRAST * mean.max_element() { (64, 12) } else { (128, 96) };
         let cube = |name, side, levels| {
-            Image::new(
-                rec.gpu(),
-                name,
-                ImageSpec { format: FORMAT, size: UVec2::splat(side), levels, shape: Shape::Cube },
-            )
+            let spec = ImageSpec { format: FORMAT, size: UVec2::splat(side), levels, shape: Shape::Cube };
+            Image::new(rec.gpu(), name, spec)
         };
         let (glossy, irradiance) = (cube("glossy", side, GLOSSY_LEVELS)?, cube("irradiance", side / 4, 1)?);
         for level in 0..=GLOSSY_LEVELS {
             let mut faces = if level < GLOSSY_LEVELS { glossy.level(level) } else { irradiance.level(0) };
             let side = faces.size().x;
             let push = shaders::PrefilterPush { side, level, taps: taps << level.min(3) };
-            rec.dispatch(
-                UVec3::new(side, side, 6),
-                (),
-                push,
-                shaders::Prefilter { panorama: &panorama, faces: &mut faces },
-            )?;
+            let shader = shaders::Prefilter { panorama: &panorama, faces: &mut faces };
+            rec.dispatch(UVec3::new(side, side, 6), (), push, shader)?;
         }
         // The device gets on with this while the first frame's pipelines are made.
         rec.submit()?;
         Ok(Self { panorama, glossy, irradiance, scale, mean })
     }
-}
-
-fn halves(level: &Level, scale: f32) -> Vec<f16> {
-    let floats = Vec::from_iter(level.texels.iter().map(|texel| (*texel / scale).extend(1.0).to_array()));
-    let mut halves = vec![f16::ZERO; 4 * floats.len()];
-    halves.convert_from_f32_slice(floats.as_flattened());
-    halves
 }

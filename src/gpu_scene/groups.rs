@@ -1,7 +1,10 @@
 //! Groups: the instances that are culled, sorted and drawn as one. A draw costs as much as dozens of triangles, so
 //! neighbouring copies of a small mesh share theirs.
 
-use super::extent::{Extent, halve};
+use super::{
+    Geometry,
+    extent::{Extent, halve},
+};
 use crate::scene::{Bounds, Instance, Mesh, Scene};
 use glam::DAffine3;
 use std::{collections::BTreeMap, ops::Range};
@@ -30,15 +33,17 @@ pub struct Group {
 }
 
 impl Groups {
-    pub fn of(scene: &Scene) -> Self {
+    pub fn of(scene: &Scene, geometry: &Geometry) -> Self {
         let (mut groups, mut alike) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
         for (index, instance @ Instance { mesh, world_from_model, materials }) in scene.instances.iter().enumerate() {
             let source = &scene.meshes[*mesh];
+            let world_from_mesh = *world_from_model * DAffine3::from_translation(source.origin);
             if scene.settings.optimize && is_small(source) {
-                let bounds = source.bounds.transformed(world_from_model);
+                let Extent { min, max } = geometry.meshes[*mesh].extent;
+                let bounds = Bounds { min: min.as_dvec3(), max: max.as_dvec3() }.transformed(&world_from_mesh);
                 alike.entry((mesh, materials, is_mirrored(instance))).or_default().push((index, bounds));
             } else {
-                groups.add(scene, [index], *world_from_model * DAffine3::from_translation(source.origin), None);
+                groups.add(scene, [index], world_from_mesh, None);
             }
         }
         for mut copies in alike.into_values() {
@@ -75,7 +80,7 @@ impl Groups {
 }
 
 fn is_small(mesh: &Mesh) -> bool {
-    !mesh.bounds.is_empty() && mesh.indices.len() / 3 <= SMALL_MESH.min(SMALL_PART * mesh.parts.len())
+    !mesh.indices.is_empty() && mesh.indices.len() / 3 <= SMALL_MESH.min(SMALL_PART * mesh.parts.len())
 }
 
 fn is_mirrored(instance: &Instance) -> bool {

@@ -1,15 +1,26 @@
 //! The levels of an equirectangular image, each texel as wide on the sphere as it is tall.
 
 use glam::{DVec3, UVec2, Vec3};
+use half::{f16, slice::HalfFloatSliceExt};
 use rayon::prelude::*;
-use std::f64::consts::PI;
+use std::{borrow::Cow, f64::consts::PI};
 
-pub struct Level {
+pub struct Level<'a> {
     pub size: UVec2,
-    pub texels: Vec<Vec3>,
+    pub texels: Cow<'a, [Vec3]>,
 }
 
-impl Level {
+impl Level<'_> {
+    /// RGBA, divided by `scale`.
+    pub fn to_halves(&self, scale: f32) -> Vec<u16> {
+        let (width, mut halves) = (self.size.x as usize, vec![0; 4 * self.texels.len()]);
+        halves.par_chunks_mut(4 * width).zip(self.texels.par_chunks(width)).for_each(|(halves, row)| {
+            let floats = Vec::from_iter(row.iter().map(|texel| (*texel / scale).extend(1.0).to_array()));
+            bytemuck::cast_slice_mut::<_, f16>(halves).convert_from_f32_slice(floats.as_flattened());
+        });
+        halves
+    }
+
     /// The mean radiance over the sphere.
     pub fn mean(&self) -> Vec3 {
         self.resized(UVec2::ONE, false).texels[0]
@@ -17,9 +28,9 @@ impl Level {
 
     /// Averages by solid angle, so a sun keeps its power. Rows are circles that shrink towards the poles, where
     /// `round` widens each texel's reach to match. A filter that takes texels to be square then misses nothing.
-    pub fn resized(&self, size: UVec2, round: bool) -> Self {
+    pub fn resized(&self, size: UVec2, round: bool) -> Level<'static> {
         let (width, height) = (self.size.x as usize, f64::from(self.size.y));
-        let mut texels = vec![Vec3::ZERO; size.element_product() as usize];
+        let mut texels = bytemuck::zeroed_vec::<Vec3>(size.element_product() as usize);
         texels.par_chunks_mut(size.x as usize).enumerate().for_each(|(y, row)| {
             let [top, bottom] = [y, y + 1].map(|edge| edge as f64 / f64::from(size.y) * height);
             let area = |from: f64, to: f64| (PI * from / height).cos() - (PI * to / height).cos();
@@ -31,8 +42,10 @@ impl Level {
                 sums[1..].iter_mut().zip(texels).for_each(|(sum, texel)| *sum += weight * texel.as_dvec3());
             }
             (0..width).for_each(|x| sums[x + 1] = sums[x + 1] + sums[x]);
+            // A texel reaches at most half a turn past either end.
             let sum_to = |x: f64| {
-                let (turns, within) = (x.div_euclid(width as f64), x.rem_euclid(width as f64));
+                let turns = f64::from(x >= width as f64) - f64::from(x < 0.0);
+                let within = x - turns * width as f64;
                 let whole = (within as usize).min(width - 1);
                 turns * sums[width] + sums[whole].lerp(sums[whole + 1], within - whole as f64)
             };
@@ -45,7 +58,7 @@ impl Level {
                 *texel = ((sum_to(middle + reach) - sum_to(middle - reach)) / (2.0 * reach)).as_vec3().max(Vec3::ZERO);
             }
         });
-        Self { size, texels }
+        Level { size, texels: texels.into() }
     }
 }
 
@@ -56,8 +69,8 @@ mod tests {
     #[test]
     fn a_sun_keeps_its_power_at_any_size_and_latitude() {
         for row in [0, 7, 33] {
-            let mut sky = Level { size: UVec2::new(150, 75), texels: vec![Vec3::ZERO; 150 * 75] };
-            sky.texels[row * 150] = Vec3::splat(1e5);
+            let mut sky = Level { size: UVec2::new(150, 75), texels: vec![Vec3::ZERO; 150 * 75].into() };
+            sky.texels.to_mut()[row * 150] = Vec3::splat(1e5);
             let power = 1e5 * ((PI * row as f64 / 75.0).cos() - (PI * (row + 1) as f64 / 75.0).cos()) / 2.0 / 150.0;
             let found = sky.resized(UVec2::new(37, 18), false).mean().x;
             assert!((f64::from(found) / power - 1.0).abs() < 1e-4, "row {row}: {found} for {power}");

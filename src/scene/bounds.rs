@@ -42,13 +42,11 @@ impl Bounds {
         if self.is_empty() { 0.0 } else { self.min.distance(self.max) / 2.0 }
     }
 
-    #[doc(hidden)]
-    pub fn corners(&self) -> [DVec3; 8] {
+    pub(crate) fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
-    #[doc(hidden)]
-    pub fn including(self, point: DVec3) -> Self {
+    pub(crate) fn including(self, point: DVec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 

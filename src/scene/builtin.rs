@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// The scene that is shown when there is no input.
-pub const DEFAULT: &str = "showcase";
+pub(crate) const DEFAULT: &str = "showcase";
 
 macro_rules! assets {
     ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("../../assets/", $name)))),*] };

@@ -81,7 +81,7 @@ impl Mesh {
     }
 
     /// Three for each of the part's triangles.
-    pub fn indices_of(&self, part: &Part) -> &[u32] {
+    pub(crate) fn indices_of(&self, part: &Part) -> &[u32] {
         &self.indices[part.indices.start as usize..part.indices.end as usize]
     }
 }

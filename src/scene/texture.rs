@@ -25,8 +25,7 @@ pub enum TextureFormat {
 }
 
 impl TextureFormat {
-    #[doc(hidden)]
-    pub fn bytes_per_texel(self) -> usize {
+    pub(crate) fn bytes_per_texel(self) -> usize {
         match self {
             Self::R8 => 1,
             Self::R16 => 2,

@@ -121,7 +121,7 @@ impl App {
     fn draw(&mut self) -> Result<()> {
         let Some(size) = self.visible_size() else { return Ok(()) };
         if self.screen.renew_if_due()? {
-            self.state.clustering = Default::default();
+            self.state.resupply(&mut self.screen.renderer)?;
             #[cfg(feature = "live-shaders")]
             self.live_shaders.apply(&mut self.screen.renderer)?;
         }

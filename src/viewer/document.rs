@@ -204,6 +204,7 @@ impl Document {
                 after.environment.clone().map(|edited| Environment { image: edited.image.and(image), ..edited });
         }
         self.edit(|scene| scene.settings = merge_settings(scene.settings, before.settings, after.settings));
+        self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));
     }
 
     /// From then on the scene is that file's, and no longer its earlier inputs'.

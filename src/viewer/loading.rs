@@ -69,6 +69,13 @@ pub struct Clustering {
 }
 
 impl Clustering {
+    /// Unless they are still on their way.
+    pub fn build_again(&mut self) {
+        if self.thread.is_none() {
+            self.meshes.clear();
+        }
+    }
+
     pub fn poll(&mut self, renderer: &mut Renderer, scene: &Scene) -> Result<()> {
         let geometry = &mut renderer.scene.geometry;
         let is_current = same_objects(&self.meshes, &geometry.sources);

@@ -44,7 +44,7 @@ pub struct State {
     place_in_folder: std::path::PathBuf,
     /// What waits for the scene to be saved.
     departure: Option<files::Departure>,
-    pub clustering: Clustering,
+    clustering: Clustering,
 }
 
 impl State {
@@ -85,6 +85,14 @@ impl State {
             self.perform(Command::Reload);
         }
         Ok(has_changed)
+    }
+
+    /// Gives the scene to a renderer that has taken the place of another. Its warnings have been shown already.
+    pub fn resupply(&mut self, renderer: &mut Renderer) -> Result<()> {
+        self.clustering.build_again();
+        self.scene().map_or(Ok(()), |scene| renderer.update(scene))?;
+        renderer.take_warnings();
+        Ok(())
     }
 
     fn load(&mut self, inputs: Inputs, arrival: Arrival) {

@@ -1,7 +1,7 @@
 //! The shaders against tables from Mitsuba, MaterialX and a float64 evaluation of the material model.
 //!
-//! The tables are not in the repository. `BURNISH_REFERENCE` names their folder, and without it these tests are
-//! skipped, unless `BURNISH_REQUIRE_REFERENCE` is set. The tolerances are those that come with the tables.
+//! The tables are not in the repository. They are looked for beside it, or where `BURNISH_REFERENCE` says. Without
+//! them these tests are skipped, or fail if `BURNISH_REQUIRE_REFERENCE` is set. The tolerances come with the tables.
 
 use crate::{
     albedo,
@@ -166,17 +166,17 @@ fn check_brdf(name: &str, relative: f32, absolute: f32) {
 }
 
 #[test]
-fn the_layered_brdf_matches_the_specification() {
+fn the_layered_brdf_matches_the_float64_model() {
     check_brdf("brdf_pbr.csv", 0.03, 0.003);
 }
 
 #[test]
-fn the_comparison_models_match_the_specification() {
+fn the_comparison_models_match_the_float64_model() {
     check_brdf("brdf_models.csv", 0.002, 1e-6);
 }
 
 #[test]
-fn ambient_response_and_albedo_match_the_specification() {
+fn ambient_response_and_albedo_match_the_float64_model() {
     let materials = materials();
     for row in table("ambient.csv") {
         let (material, v) = (&materials[&row.0["material"]], row.direction("v"));

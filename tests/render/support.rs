@@ -1,4 +1,4 @@
-//! What the tests share: one device, simple scenes, pictures to look at, and folders to write in.
+//! What the tests share: one device, simple scenes, and pictures to look at.
 
 use burnish::{
     Channel, GpuOptions, Picture, Renderer, Shot,
@@ -9,16 +9,17 @@ use burnish::{
 };
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, UVec2, Vec2, Vec3};
-use image::{DynamicImage, Rgba32FImage, RgbaImage};
+use image::{Rgba32FImage, RgbaImage};
 use std::{
-    env,
     f32::consts::{PI, TAU},
-    fs,
-    path::PathBuf,
-    process::{Command, Output},
     sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
 };
-use tempfile::TempDir;
+
+#[path = "../common/command.rs"]
+mod command;
+#[path = "../common/folder.rs"]
+mod folder;
+pub use {command::*, folder::Folder};
 
 /// Two steps of a half float, which radiance is stored in, and which a device may round towards zero.
 pub const HALF_FLOAT: f32 = 2.0 / 1024.0;
@@ -231,14 +232,7 @@ pub fn random_material(rng: &mut Rng, lobe_chance: f32) -> Material {
     }
 }
 
-/// A temporary folder.
-pub struct Folder(TempDir);
-
 impl Folder {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
     /// Holds `knot.obj`, and `knot.toml`, which shows it under a sun with no effects.
     pub fn with_knot() -> Self {
         let folder = Self::new();
@@ -253,65 +247,12 @@ impl Folder {
         folder
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    pub fn save(&self, name: &str, image: impl Into<DynamicImage>) {
-        image.into().save(self.path(name)).unwrap();
-    }
-
-    pub fn open(&self, name: &str) -> DynamicImage {
-        image::open(self.path(name)).unwrap()
-    }
-
     /// The file's models and materials, with the camera and settings of [`cards`] and one sun.
     pub fn load(&self, name: &str) -> Scene {
         let scene = Loader { inputs: vec![self.path(name)], ..Loader::default() }.load().unwrap();
         let lights = vec![sun(Vec3::new(0.3, 0.4, 1.0))];
         Scene { camera: facing(DVec3::ZERO, FLAT).into(), lights, settings: no_effects(), ..scene }
     }
-
-    /// The binary, to be run in this folder with arguments that blanks separate.
-    pub fn command(&self, arguments: &str) -> Command {
-        // Setting this when the tests run lets them run on another machine than they were built on.
-        let binary = env::var_os("CARGO_BIN_EXE_burnish").unwrap_or(env!("CARGO_BIN_EXE_burnish").into());
-        let mut command = Command::new(fs::canonicalize(binary).unwrap());
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        if arguments.starts_with("render") || arguments.starts_with("bench") {
-            command.arg("--validate");
-        }
-        command
-    }
-
-    /// Runs the binary, which must succeed, and returns its stdout as text.
-    #[track_caller]
-    pub fn run(&self, arguments: &str) -> String {
-        String::from_utf8(exits_with(0, &mut self.command(arguments)).stdout).unwrap()
-    }
-}
-
-#[track_caller]
-pub fn exits_with(status: i32, command: &mut Command) -> Output {
-    let output = command.output().unwrap();
-    assert_eq!(output.status.code(), Some(status), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    output
-}
-
-/// The command must fail with this status, and with a message that holds each of `words`.
-#[track_caller]
-pub fn assert_refused(status: i32, command: &mut Command, words: &[&str]) {
-    let message = String::from_utf8(exits_with(status, command).stderr).unwrap();
-    assert!(message.contains("error") && words.iter().all(|word| message.contains(word)), "{words:?}: {message}");
 }
 
 /// An OBJ card like [`card`], with texture coordinates for its corners from the lower left, counter-clockwise.

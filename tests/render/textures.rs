@@ -190,7 +190,7 @@ fn a_material_takes_every_map_at_once() {
 fn a_model_takes_2000_materials_and_500_textures() {
     let (folder, mut obj, mut mtl) = (Folder::new(), "mtllib many.mtl\nvt 0.5 0.5\n".to_owned(), String::new());
     let color = |texture: u32| [texture % 8, texture / 8 % 8, texture / 64].map(|step| 31 + 32 * step as u8);
-    (0..500).for_each(|texture| folder.save(&format!("{texture}.png"), flat(color(texture))));
+    (0..500).for_each(|texture| _ = folder.save(&format!("{texture}.png"), flat(color(texture))));
     let roughness = |index: u32| index as f32 / 2000.0;
     for index in 0..2000 {
         mtl += &format!("newmtl m{index}\nPr {}\nmap_Kd {}.png\n", roughness(index), index % 500);

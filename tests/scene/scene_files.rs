@@ -160,7 +160,7 @@ fn inputs_add_up_and_the_later_wins() {
     let folder = Folder::new();
     folder.scene(format!("{MODEL}[render]\nbloom = 1\nshadows = false\n[environment]\nrotation = 30"), &[]);
     folder.write("later.toml", "[render]\nbloom = 0.5");
-    folder.image("sky.exr", Rgb32FImage::from_pixel(2, 1, Rgb([f32::NAN, -1.0, 7.0])));
+    folder.save("sky.exr", Rgb32FImage::from_pixel(2, 1, Rgb([f32::NAN, -1.0, 7.0])));
     let inputs = ["scene.toml", "square.obj", "later.toml", "sky.exr"].map(|name| folder.path(name)).into();
     let scene = clean(Loader { inputs, ..Loader::default() }.load().unwrap());
     assert_eq!(

@@ -1,8 +1,12 @@
-use std::{fs, path::PathBuf};
+//! Files to load, and what to ask of a loaded scene.
+
+#[path = "../common/folder.rs"]
+mod folder;
+pub use folder::Folder;
 
 use burnish::scene::{Loader, MapKey, Material, Mesh, Scene, Texture};
 use glam::{DVec3, Vec3};
-use image::{DynamicImage, RgbImage};
+use image::RgbImage;
 
 /// The corners of a unit square in the XY plane, with texture coordinates.
 pub const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n";
@@ -10,31 +14,9 @@ pub const FACE: &str = "f 1/1 2/2 3/3 4/4\n";
 pub const CUBE_VERTICES: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n";
 pub const CUBE_FACES: &str = "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 3 4 8 7\nf 2 3 7 6\nf 4 1 5 8\n";
 
-pub struct Folder(tempfile::TempDir);
-
 impl Folder {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        let path = self.0.path().canonicalize().unwrap().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        path
-    }
-
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
-        fs::write(self.path(name), contents).unwrap();
-        self
-    }
-
-    pub fn image(&self, name: &str, image: impl Into<DynamicImage>) -> &Self {
-        image.into().save(self.path(name)).unwrap();
-        self
-    }
-
     pub fn flat_image(&self, name: &str, rgb: [u8; 3]) -> &Self {
-        self.image(name, RgbImage::from_pixel(4, 4, rgb.into()))
+        self.save(name, RgbImage::from_pixel(4, 4, rgb.into()))
     }
 
     pub fn loader(&self, name: &str) -> Loader {

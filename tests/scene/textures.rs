@@ -12,7 +12,7 @@ fn every_format_is_read_upright_and_told_by_its_content() {
     let folder = Folder::new();
     image.save_with_format(folder.path("jpeg.png"), ImageFormat::Jpeg).unwrap();
     for name in ["a.png", "a.tga", "a.bmp", "a.tif", "a.webp", "a.jpg"] {
-        folder.image(name, image.clone());
+        folder.save(name, image.clone());
     }
     for name in ["a.png", "a.tga", "a.bmp", "a.tif", "a.webp", "a.jpg", "jpeg.png"] {
         let scene = clean(folder.with_material(&format!("map_Kd {name}")));
@@ -24,7 +24,7 @@ fn every_format_is_read_upright_and_told_by_its_content() {
 #[test]
 fn mips_average_light_for_colour_and_values_for_data() {
     let folder = Folder::new();
-    folder.image("a.png", GrayImage::from_fn(8, 2, |x, _| Luma([[0, 255][x as usize % 2]])));
+    folder.save("a.png", GrayImage::from_fn(8, 2, |x, _| Luma([[0, 255][x as usize % 2]])));
     let scene = clean(folder.with_material("map_Kd a.png\nmap_Ke a.png\nmap_Pr a.png\nmap_Pm a.png\nmap_Ps a.png"));
     assert_eq!(scene.textures.len(), 3);
     let smallest = |key| (texture(&scene, key).format, texture(&scene, key).levels[3].clone());
@@ -36,7 +36,7 @@ fn mips_average_light_for_colour_and_values_for_data() {
 #[test]
 fn odd_sizes_lose_no_texel() {
     let folder = Folder::new();
-    folder.image("a.png", ImageBuffer::from_fn(7, 5, |x, y| Luma([if (x, y) == (6, 4) { 35_000u16 } else { 0 }])));
+    folder.save("a.png", ImageBuffer::from_fn(7, 5, |x, y| Luma([if (x, y) == (6, 4) { 35_000u16 } else { 0 }])));
     let scene = folder.with_material("map_Pr a.png");
     let texture = texture(&scene, MapKey::Roughness);
     assert_eq!(texture.format, TextureFormat::R16);
@@ -47,8 +47,8 @@ fn odd_sizes_lose_no_texel() {
 #[test]
 fn deep_images_keep_their_precision() {
     let folder = Folder::new();
-    folder.image("a.png", ImageBuffer::from_pixel(2, 2, Rgb([32_768u16, 32_769, 65_535])));
-    folder.image("a.exr", Rgb32FImage::from_pixel(2, 2, Rgb([12.5, f32::NAN, -1.0])));
+    folder.save("a.png", ImageBuffer::from_pixel(2, 2, Rgb([32_768u16, 32_769, 65_535])));
+    folder.save("a.exr", Rgb32FImage::from_pixel(2, 2, Rgb([12.5, f32::NAN, -1.0])));
     let scene = clean(folder.with_material("map_Kd a.png\nnorm a.png\nmap_Ke a.exr"));
     let words =
         |key| Vec::from_iter(texture(&scene, key).levels[1].as_chunks().0.iter().map(|&word| u16::from_ne_bytes(word)));
@@ -61,11 +61,11 @@ fn deep_images_keep_their_precision() {
 fn a_leaf_is_cut_out_and_keeps_its_coverage() {
     let mut random = fastrand::Rng::with_seed(1);
     let folder = Folder::new();
-    folder.image(
+    folder.save(
         "specks.png",
         RgbaImage::from_fn(128, 128, |_, _| Rgba([9, 9, 9, if random.f32() < 0.25 { 255 } else { 0 }])),
     );
-    folder.image("fence.png", GrayImage::from_fn(128, 128, |x, _| Luma([if x % 4 == 0 { 255 } else { 0 }])));
+    folder.save("fence.png", GrayImage::from_fn(128, 128, |x, _| Luma([if x % 4 == 0 { 255 } else { 0 }])));
     for name in ["specks.png", "fence.png"] {
         let scene = clean(folder.with_material(&format!("map_d {name}")));
         assert_eq!(scene.materials[0].alpha_cutoff, Some(0.5));
@@ -80,8 +80,8 @@ fn a_leaf_is_cut_out_and_keeps_its_coverage() {
 fn soft_edges_are_cut_out_but_a_pane_is_not() {
     let folder = Folder::new();
     let disc = |x: u32, y: u32| (255.0 * (20.0 - (x as f32 - 32.0).hypot(y as f32 - 32.0))) as u8;
-    folder.image("disc.png", GrayImage::from_fn(64, 64, |x, y| Luma([disc(x, y)])));
-    folder.image("pane.png", GrayImage::from_fn(64, 64, |x, y| Luma([if x < 16 && y < 16 { 80 } else { 255 }])));
+    folder.save("disc.png", GrayImage::from_fn(64, 64, |x, y| Luma([disc(x, y)])));
+    folder.save("pane.png", GrayImage::from_fn(64, 64, |x, y| Luma([if x < 16 && y < 16 { 80 } else { 255 }])));
     assert_eq!(folder.with_material("map_d disc.png").materials[0].alpha_cutoff, Some(0.5));
     assert_eq!(folder.with_material("map_d pane.png").materials[0].alpha_cutoff, None);
 }

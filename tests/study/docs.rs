@@ -144,9 +144,11 @@ fn relative_links_lead_to_files_and_headings() {
 fn the_tour_has_every_pass_of_the_frame() {
     let tour = fs::read_to_string(Path::new(ROOT).join("docs/frame.md")).unwrap();
     let draw = include_str!("../../src/frame.rs").split_once("pub fn draw").unwrap().1;
-    let calls = draw.split([' ', '\n']).filter_map(|word| word.split_once("::run(").or(word.split_once("::draw(")));
+    let calls = draw
+        .split([' ', '\n'])
+        .filter_map(|word| ["::run(", ".run(", "::draw("].iter().find_map(|call| word.split_once(call)));
     let modules = Vec::from_iter(calls.map(|(module, _)| module));
-    assert!(modules.contains(&"gbuffer"));
+    assert!(modules.contains(&"gbuffer") && modules.contains(&"lighting"));
     for module in modules {
         assert!(tour.contains(&format!("(../src/frame/{module}.rs)")), "docs/frame.md lacks {module}");
     }
@@ -167,8 +169,8 @@ fn the_pass_that_the_tour_adds_builds_and_runs() {
     };
     for (language, text) in blocks(tour.split_once("## Adding a pass").unwrap().1) {
         match language {
-            "glsl" => folder.write("shaders/vignette.comp", text),
-            "rust" => folder.write("src/frame/vignette.rs", text),
+            "glsl" => _ = folder.write("shaders/vignette.comp", text),
+            "rust" => _ = folder.write("src/frame/vignette.rs", text),
             _ => Vec::from_iter(text.lines()).chunks(3).for_each(|hunk| {
                 edit(&hunk[0]["--- ".len()..], &hunk[1][1..], &format!("{}\n{}", &hunk[1][1..], &hunk[2][1..]));
             }),

@@ -33,8 +33,8 @@ impl Drop for Process {
 pub struct Desktop {
     viewer: Option<Process>,
     _server: Process,
-    display: String,
-    window: String,
+    pub display: String,
+    pub window: String,
     /// Holds the frame buffer, the viewer's stderr, and `work`, which the viewer runs in.
     root: TempDir,
 }

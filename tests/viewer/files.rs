@@ -12,6 +12,8 @@ fn a_changed_file_reloads_and_the_camera_and_the_edits_stay() {
     desktop.wait_for_picture(as_seen);
     desktop.write("tiles.obj", &MODEL.replace("f 1 2 3 4", "f 1 2 3"));
     desktop.wait_for_picture(as_seen);
+    // The edits that were carried over are not one step to undo.
+    desktop.press("ctrl+z");
     save(&mut desktop);
     let saved = desktop.read("tiles.toml");
     assert!(saved.contains("#f0f020") && saved.contains("metallic = 1"), "{saved}");

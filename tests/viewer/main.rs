@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod dropping;
 mod editing;
 mod files;
 #[cfg(feature = "live-shaders")]

@@ -49,10 +49,11 @@ fn an_unusable_x11_library_gives_a_remedy() {
 #[test]
 fn it_comes_back_from_nothing() {
     let mut desktop = viewing_tiles();
-    let background = desktop.wait_for_picture("tiles.toml")[(0, 0)];
-    for size in ["1 1", "700 1", "2 500", "30 20"] {
+    for (size, red) in ["1 1", "700 1", "2 500", "30 20"].into_iter().zip(50..) {
         desktop.xdotool(&format!("windowsize --sync WINDOW {size} key h ctrl+o Escape h"));
-        desktop.wait_for("a tiny picture", |desktop| desktop.screen()[(0, 0)] == background);
+        // The new background shows only if the window is drawn at this size.
+        desktop.write("tiles.toml", &SCENE.replace("#305030", &format!("#{red:x}5030")));
+        desktop.wait_for("a tiny picture", |desktop| desktop.screen()[(0, 0)].0 == [red, 0x50, 0x30]);
     }
     desktop.xdotool(
         "windowunmap --sync WINDOW windowsize WINDOW 721 303 windowmap --sync WINDOW windowfocus --sync WINDOW",
