@@ -55,13 +55,11 @@ pub fn editing(input: &str) -> Vec<String> {
     vec![time(&[]), time(NO_SHADER_CACHE)]
 }
 
-/// Drags for about three seconds.
+/// Drags to and fro for about three seconds, so that the view stays much the same.
 fn orbit(desktop: &Desktop) -> (Vec<Instant>, Instant) {
     changes(desktop);
-    during(
-        desktop,
-        &format!("mousemove 480 360 mousedown 1{} mouseup 1", " sleep 0.01 mousemove_relative 1 0".repeat(300)),
-    )
+    let swing = ["1", "-1"].map(|step| format!(" sleep 0.01 mousemove_relative -- {step} 0").repeat(50)).concat();
+    during(desktop, &format!("mousemove 480 360 mousedown 1{} mouseup 1", swing.repeat(3)))
 }
 
 /// When each picture showed from the start of an input, and when the input ended.
