@@ -35,7 +35,10 @@ rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{checkouts,db}/"$name"-*
 
 (cd "$work/$name" && cargo package --locked --no-verify --target-dir "$work/packaged")
 mkdir "$work/crate"
-tar -xzf "$work"/packaged/package/burnish-*.crate -C "$work/crate" --strip-components 1
+# Cargo would take an earlier build in the target folder for this one. New times make it build again, and a profile of
+# its own keeps it from replacing the checkout's.
+tar -xmzf "$work"/packaged/package/burnish-*.crate -C "$work/crate" --strip-components 1
+install+=(--config=profile.{dev,release}.package.burnish.codegen-units=15)
 "${install[@]}" --target-dir "$target" --root "$work/from-crate" --path "$work/crate"
 rm -rf "${work:?}/$name" "$work/crate" "$work/packaged" "$work/target"
 

@@ -177,15 +177,15 @@ fn the_pass_that_the_tour_adds_builds_and_runs() {
         }
     }
 
-    // It shares the dependencies that are built already, and under another name replaces no binary.
+    // It shares the dependencies that are built already, and under another version and name replaces nothing.
+    edit("Cargo.toml", env!("CARGO_PKG_VERSION"), "0.0.0-vignette");
     edit("Cargo.toml", "[dependencies]", "[[bin]]\nname = 'with-vignette'\npath = 'src/main.rs'\n[dependencies]");
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(folder.path("")).env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/.."));
     cargo.env("CARGO_INCREMENTAL", "0");
     folder.write("white.toml", "lights = [{ type = 'ambient' }]\nrender = { tone_map = 'none', reflections = false }");
     folder.write("wall.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3");
-    let render =
-        "run -- render wall.obj white.toml --set camera.zoom=20 --samples 1 --size 32x32 --validate -o out.png";
+    let render = "run --offline -- render wall.obj white.toml --set camera.zoom=20 --samples 1 --size 32x32 --validate -o out.png";
     exits_with(0, cargo.args(render.split_whitespace()));
     let picture = folder.open("out.png").into_luma8();
     assert!(picture[(0, 0)][0] + 40 < picture[(16, 16)][0], "the corner is no darker than the middle");
