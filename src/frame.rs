@@ -47,13 +47,13 @@ const RADIANCE: Format = Format::R16G16B16A16_SFLOAT;
 /// All that one frame leaves for the next.
 #[derive(Default)]
 pub struct History {
-    /// Maps that needn't be drawn again while their light and the scene stay as they are.
+    /// Maps that needn't be drawn again while their light and their casters stay as they are.
     pub shadows: Option<shadows::Drawn>,
     pub camera: Option<anti_aliasing::EarlierFrame>,
 }
 
 /// Order on the page is order on the device. A pass that `view.plan` leaves out records nothing, and hands on its
-/// input or a stand-in.
+/// input or a stand-in. Those that take `&mut radiance` change it in place.
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut History) -> Result<Image> {
     let shadows = shadows::draw(rec, scene, view, &mut history.shadows)?;
     let gbuffer = gbuffer::draw(rec, scene, view)?;

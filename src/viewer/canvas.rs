@@ -1,4 +1,4 @@
-//! The picture in the window: a quick draft whenever something changes, then the samples of `burnish render`, then rest.
+//! The picture in the window: a quick draft whenever something changes, then the samples of `burnish render`.
 
 use super::pace::Pace;
 use crate::{

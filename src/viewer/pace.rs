@@ -111,7 +111,7 @@ mod tests {
 
     const FULL: UVec2 = UVec2::new(1600, 800);
 
-    /// The draft size that a device settles on, given the time of the triangles and of each frame's pixels at full size.
+    /// The draft size that a device settles on, given the times of its triangles and of a full frame's pixels.
     fn settled(is_software: bool, gbuffer_ms: f64, full_ms: impl Fn(u64) -> f64) -> UVec2 {
         let mut pace = Pace::new(is_software);
         for frame in 0..12 {
