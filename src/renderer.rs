@@ -5,7 +5,7 @@ use crate::{
     frame::{self, History, Output, Request, Sample, View},
     gpu::{Gpu, Image, Recorder},
     gpu_scene::{Clustered, GpuScene},
-    scene::{Camera, Scene},
+    scene::{Camera, Mesh, Scene},
 };
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec4};
@@ -66,11 +66,15 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene, shot: &Shot) -> Result<Picture> {
         let count = shot.samples.unwrap_or(default_samples(scene));
         ensure!(count > 0, "a picture needs at least one sample");
-        self.update(scene)?;
         if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
+            // Making tangents follows the indices before the update can check them.
+            scene.check_instances()?;
+            Mesh::check_all(&scene.meshes)?;
             let mut scene = scene.clone();
             scene.add_tangents(true);
             self.update(&scene)?;
+        } else {
+            self.update(scene)?;
         }
 
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));

@@ -47,8 +47,8 @@ impl Plan {
         let occlusion =
             !inspected && settings.ambient_occlusion && (surrounded || channel == Some(Channel::AmbientOcclusion));
         let temporal = request.temporal && settings.anti_aliasing && reaches(Channel::AntiAliasing);
-        let has_ambient = scene.lights.iter().any(|light| light.kind == LightKind::Ambient && light.intensity > 0.0);
-        let can_bounce = occlusion && scene.floor.is_none() && (has_ambient || scene.environment.is_some());
+        let has_ambient = || scene.lights.iter().any(|light| light.kind == LightKind::Ambient && light.intensity > 0.0);
+        let can_bounce = || occlusion && scene.floor.is_none() && (scene.environment.is_some() || has_ambient());
         let is_still = request.sample.count > 1 && !temporal;
         let is_developed = request.output == Output::Display && channel.is_none_or(Channel::is_light);
         let metered = settings.exposure == Exposure::Auto && (is_developed || channel == Some(Channel::Exposure));
@@ -62,7 +62,7 @@ impl Plan {
             occlusion,
             ground: scene.floor.is_some() && (shadows || occlusion) && reaches(Channel::SubsurfaceLight),
             subsurface: materials.subsurface && reaches(Channel::SubsurfaceLight),
-            bounce: can_bounce && (is_still || channel == Some(Channel::Bounce)) && reaches(Channel::Bounce),
+            bounce: (is_still || channel == Some(Channel::Bounce)) && reaches(Channel::Bounce) && can_bounce(),
             reflections: settings.reflections
                 && (materials.glossy || scene.materials.editable)
                 && reaches(Channel::Reflections),

@@ -5,7 +5,7 @@ use crate::{
     gpu::{Attribute, Buffer, Format, Recorder},
     scene::Mesh,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -32,9 +32,7 @@ pub struct MeshRange {
 impl Geometry {
     /// The triangles stay in the file's order, which is ready at once. See `set_clusters`.
     pub fn new(rec: &mut Recorder, sources: &[Arc<Mesh>]) -> Result<Self> {
-        for (index, mesh) in sources.iter().enumerate() {
-            mesh.check().with_context(|| format!("mesh {index} can't be drawn"))?;
-        }
+        Mesh::check_all(sources)?;
         let vertices: usize = sources.iter().map(|mesh| mesh.positions.len()).sum();
         ensure!(i32::try_from(vertices).is_ok(), "the scene has {vertices} vertices, and the limit is {}", i32::MAX);
         let clusters = sources.par_iter().map(|mesh| Cluster::in_file_order(mesh)).collect();

@@ -1,12 +1,20 @@
 //! A program may build a scene of its own. These checks keep an index that leads nowhere from reaching the device.
 
-use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::{Mesh, Scene, Texture};
 
 impl Mesh {
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check_all(meshes: &[Arc<Self>]) -> Result<()> {
+        (0..)
+            .zip(meshes)
+            .try_for_each(|(index, mesh)| mesh.check().with_context(|| format!("mesh {index} can't be drawn")))
+    }
+
+    fn check(&self) -> Result<()> {
         let count = self.positions.len();
         ensure!(self.normals.len() == count, "it has {count} positions and {} normals", self.normals.len());
         for (name, len) in [("uvs", self.uvs.len()), ("colors", self.colors.len()), ("tangents", self.tangents.len())] {
