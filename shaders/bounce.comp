@@ -9,7 +9,8 @@
 
 layout(binding = 5) uniform texture2D gains;
 layout(binding = 6) uniform sampler2D occlusion;
-layout(binding = 7, rgba16f) uniform image2D radiance;
+layout(binding = 7) uniform texture2D before;
+layout(binding = 8) writeonly uniform image2D radiance;  // the same image
 
 // The weighted sum and the weights of the 4 x 4 texels that the noise repeats in, where they are of the same surface.
 vec4 pooled_gains(ivec2 pixel, vec3 position, vec3 normal) {
@@ -42,6 +43,7 @@ void main() {
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     if (pixel_depth == 0.0) return;
-    vec4 light = imageLoad(radiance, pixel);
-    imageStore(radiance, pixel, vec4(clamp(light.rgb + correction(pixel, pixel_depth), 0.0, LARGEST_HALF), light.a));
+    vec4 light = texelFetch(before, pixel, 0);
+    light.rgb = clamp(light.rgb + correction(pixel, pixel_depth), 0.0, view.largest_radiance);
+    imageStore(radiance, pixel, light);
 }

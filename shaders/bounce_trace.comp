@@ -34,7 +34,7 @@ vec3 gain(ivec2 texel, vec3 position) {
         // A blocked ray takes away little more than its share, or the few that point at a lamp would leave blotches.
         vec3 hidden = min(surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS), 2.0 * open);
         vec3 light = texelFetch(radiance, seen, 0).rgb;
-        sum += light * min(1.0, max(BRIGHTEST, largest(hidden)) / max(largest(light), TINY)) - hidden;
+        sum += light * min(1.0, max(BRIGHTEST * view.bright, largest(hidden)) / max(largest(light), TINY)) - hidden;
     }
     return 0.5 * sum;
 }

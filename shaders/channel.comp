@@ -77,7 +77,7 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_COAT_ANISOTROPY_ANGLE: return vec3(degrees(id.angles.y));
         case CHANNEL_SHEEN_COLOR: return keys.sheen_color;
         case CHANNEL_SHEEN_ROUGHNESS: return vec3(keys.sheen_roughness);
-        case CHANNEL_EMISSION_COLOR: return keys.emission_color;
+        case CHANNEL_EMISSION_COLOR: return keys.emission_color * view.emission_scale;
         case CHANNEL_AMBIENT_EXPOSURE: return vec3(keys.ambient_exposure);
         case CHANNEL_OPACITY: return vec3(id.opacity);
         case CHANNEL_ALPHA_CUTOFF: return vec3(materials[id.material].alpha_cutoff);

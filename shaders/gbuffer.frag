@@ -102,8 +102,24 @@ float widened(float roughness, vec3 normal) {
     return sqrt(sqrt(square(square(roughness)) + min(2.0 * variance, 0.18)));
 }
 
-bool is_in_layer() {
+// How far the smooth surface that the normals describe lies above the triangle, in pixel widths. On a sphere of
+// radius r, the point of a triangle whose interpolated normal is n lies at r n, so it is r (1 - |n|) inside.
+float bulge(bool is_inner_side) {
+    // A larger shortfall is that of a sharp corner that was smoothed by mistake.
+    const float MOST_SHORTFALL = 0.1;
+    vec3 position = view_position(view, gl_FragCoord.xy, gl_FragCoord.z);
+    vec3 turn_across = dFdx(view_normal), turn_down = dFdy(view_normal);
+    float radius = (fused_dot(turn_across, dFdx(position)) + fused_dot(turn_down, dFdy(position)))
+        / (fused_dot(turn_across, turn_across) + fused_dot(turn_down, turn_down) + TINY);
+    float shortfall = clamp(0.999999 - sqrt(fused_dot(view_normal, view_normal)), 0.0, MOST_SHORTFALL);
+    return (is_inner_side ? -radius : radius) * shortfall / view_pixel_size(view, -position.z);
+}
+
+// `slope` is how much the depth changes over a pixel.
+bool is_in_layer(float slope) {
     float nearer = is_first_layer != 0u ? 2.0 : texelFetch(nearer_depth, ivec2(gl_FragCoord.xy), 0).r;
+    // A face that lost to its twin is no layer of its own. This is twice what it was pushed back by.
+    nearer -= yields * (0.25 * slope + 3e-5 * gl_FragCoord.z);
     // A face that rests on an opaque one is in front of it, whichever way their depths were rounded.
     return gl_FragCoord.z < nearer && gl_FragCoord.z * 1.00001 >= texelFetch(opaque_depth, ivec2(gl_FragCoord.xy), 0).r;
 }
@@ -131,16 +147,19 @@ void main() {
 
     // Everything is sampled before this, after which neighbours' derivatives are undefined.
     float opacity = MATERIAL.opacity * TEXEL(MAP_OPACITY).r;
+    float bulge_pixels = BULGES ? bulge(is_inner_side) : 0.0;
+    float slope = PEELED ? fwidth(gl_FragCoord.z) : 0.0;
     if (CUT_OUT && opacity < MATERIAL.alpha_cutoff) discard;
     if (SIDES != BOTH_SIDES) {
         if (is_inner_side != (SIDES == INNER_SIDE)) discard;
     }
     if (PEELED) {
         opacity = coverage(opacity, MATERIAL.alpha_cutoff);
-        if (opacity == 0.0 || !is_in_layer()) discard;
+        if (opacity == 0.0 || !is_in_layer(slope)) discard;
     }
 
     uint flags = (COAT_PLANE > 0u ? HAS_COAT : 0u) | (EXTRAS_PLANE > 0u ? HAS_EXTRAS : 0u);
+    if (bulge_pixels > LEAST_BULGE) flags |= HAS_BULGE;
     uvec4 core = pack_core(surface, ANISOTROPIC, flags);
     uvec2 coat = pack_coat(surface, ANISOTROPIC);
     if (IS_EVEN) {
@@ -150,5 +169,8 @@ void main() {
     planes[0] = core;
     if (COAT_PLANE > 0u) planes[COAT_PLANE] = coat.xyxy;
     if (EXTRAS_PLANE > 0u) planes[EXTRAS_PLANE] = pack_extras(surface.keys);
-    if (IDENTITY_PLANE > 0u) planes[IDENTITY_PLANE] = pack_identity(Identity(angles, material, opacity)).xyxy;
+    if (IDENTITY_PLANE > 0u) {
+        Identity identity = Identity(ANISOTROPIC ? angles : vec2(0.0), bulge_pixels, material, opacity);
+        planes[IDENTITY_PLANE] = pack_identity(identity).xyxy;
+    }
 }

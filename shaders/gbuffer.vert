@@ -22,6 +22,7 @@ void main() {
     gl_Position = view.clip_from_view * vec4(position_in_view(), 1.0);
     if (MAPS != 0u) mesh_uv = uv;
     view_normal = normal * mat3(normal_x.xyz, normal_y.xyz, normal_z.xyz);
+    if (BULGES) view_normal = unit(view_normal);
     if (VERTEX_COLORS) vertex_color = linear_from_srgb(color.rgb);
     if (NEEDS_TANGENT) {
         vec3 around_axis = cross(MATERIAL.tangent_axis, position + vec3(normal_x.w, normal_y.w, normal_z.w));

@@ -5,11 +5,11 @@
 #include "inputs/gbuffer.glsl"
 #include "inputs/shadows.glsl"
 #include "inputs/surroundings.glsl"
-#include "lib/display.glsl"
 #include "lib/ground.glsl"
 #include "lib/lights.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/shading_models.glsl"
+#include "parts/display.glsl"
 #include "parts/lighting_variant.glsl"
 
 // A software driver runs a tile quickest as one vector that steps through it, and a GPU with a thread for each pixel.
@@ -26,7 +26,8 @@ layout(binding = 21, std430) readonly buffer Materials { Material materials[]; }
 layout(binding = 22) writeonly uniform image2D target;
 // The light that goes under the surface, without the diffuse albedo. For a translucent layer, the share that goes
 // through.
-layout(binding = 23, rgba16f) uniform image2D beneath;
+layout(binding = 23) writeonly uniform image2D beneath;
+layout(binding = 27) uniform texture2D earlier_beneath;  // the same image
 // See inputs/mirror.glsl.
 layout(binding = 24) writeonly uniform image2D mirror_lobe;
 layout(binding = 25) writeonly uniform image2D mirror_light;
@@ -45,6 +46,7 @@ struct Point {
     vec3 position;
     vec3 towards_eye;
     float visibility;  // of the surroundings
+    float bulge;  // how far the smooth surface lies above it
     mat3 frame;  // tangent, bitangent and normal
 };
 
@@ -56,12 +58,16 @@ bool is_needed(uint presence, bool at_pixel) { return is_present(presence, subgr
 Point point_at(ivec2 pixel, float distance) {
     vec2 center = vec2(pixel) + 0.5;
     float visibility = OCCLUDED ? upsampled_occlusion(occlusion, view.size, pixel, distance) : 1.0;
-    return Point(pixel, view_point(view, center, distance), towards_viewer(view, center), visibility, mat3(1.0));
+    return Point(pixel, view_point(view, center, distance), towards_viewer(view, center), visibility, 0.0, mat3(1.0));
 }
 
 vec3 light_surface(Point point) {
     uvec4 words = texelFetch(core, point.pixel, 0);
     Surface surface = unpack_core(words, false);
+    if (SHADOWS && (words.w & HAS_BULGE) != 0u) {
+        float pixels = unpack_identity(texelFetch(identity, point.pixel, 0).xy).bulge;
+        point.bulge = pixels * view_pixel_size(view, -point.position.z);
+    }
     bool has_coat = is_present(COAT, (words.w & HAS_COAT) != 0u);
     bool has_extras = is_present(EXTRAS, (words.w & HAS_EXTRAS) != 0u);
     bool is_metal = is_present(METAL, surface.keys.metallic > 0.0);
@@ -92,6 +98,14 @@ vec3 ground_brightness(ivec2 pixel) {
     return mix(vec3(1.0), key, KEY_SHARE) * mix(1.0, point.visibility, 0.9);
 }
 
+// A picture on a plain backdrop is set on a page, where the cut edge of a shadow would show as a box.
+float edge_fade(vec2 pixel) {
+    const float WIDTH = 0.14;  // of the picture's shorter side
+    vec2 from_edge = min(pixel, view.size - pixel) - 0.5;
+    vec2 fade = smoothstep(0.0, WIDTH * min(view.size.x, view.size.y), from_edge);
+    return fade.x * fade.y;
+}
+
 // Premultiplied by its coverage, which is short of 1 where the backdrop shows.
 vec4 background(ivec2 pixel) {
     vec2 center = vec2(pixel) + 0.5;
@@ -105,6 +119,7 @@ vec4 background(ivec2 pixel) {
     }
     if (!GROUND) return radiance;
     vec3 kept = ground_brightness(pixel);
+    if (BACKGROUND == BACKGROUND_BACKDROP) kept = mix(vec3(1.0), kept, edge_fade(center));
     return vec4(radiance.rgb * kept, 1.0 - (1.0 - radiance.a) * luminance(kept));
 }
 
@@ -114,13 +129,13 @@ void light_pixel(ivec2 pixel) {
     if (pixel_depth > 0.0) {
         result = vec4(light_surface(point_at(pixel, view_distance(view, pixel_depth))), 1.0);
         if (LATER_BATCH) result.rgb += texelFetch(earlier, pixel, 0).rgb;
-        result = min(result, LARGEST_HALF);
-        if (TO_DISPLAY) result = display_codes(CURVE, result, vec4(0.0), vec2(pixel));
+        result = clamp(result, 0.0, view.largest_radiance);
+        if (TO_DISPLAY) result = displayed(vec4(result.rgb, 1.0), vec4(0.0), pixel);
     } else if (TRANSLUCENT || STARTS_BLACK) {
         return;
     } else {
-        result = min(background(pixel), LARGEST_HALF);
-        if (TO_DISPLAY) result = display_codes(CURVE, result, surroundings.backdrop, vec2(pixel));
+        result = min(background(pixel), view.largest_radiance);
+        if (TO_DISPLAY) result = displayed(result, surroundings.backdrop, pixel);
     }
     imageStore(target, pixel, result);
 }

@@ -12,7 +12,7 @@ layout(binding = 1) writeonly uniform image2DArray faces;
 
 layout(push_constant) uniform Level {
     uint side;
-    uint level;  // GLOSSY_LEVELS for the irradiance
+    uint level;
     uint taps;
 };
 
@@ -24,32 +24,10 @@ vec3 face_direction(uint face, vec2 st) {
     return vec3(sign * st.x, -st.y, sign);
 }
 
-// The cosine lobe is wide enough to sum every texel of a coarse level, which leaves no noise.
-vec4 cosine_mean(vec3 normal) {
-    int lod = clamp(int(round(panorama_level(panorama, PI * inversesqrt(float(taps))))), 0,
-                    textureQueryLevels(panorama) - 1);
-    ivec2 size = textureSize(panorama, lod);
-    vec2 step = vec2(2.0 * PI, PI) / vec2(size), along_row = turn_by(step.x);
-    vec4 sum = vec4(0.0);
-    for (int y = 0; y < size.y; y++) {
-        vec2 down = turn_by((float(y) + 0.5) * step.y), around = turn_by(0.5 * step.x - PI);
-        for (int x = 0; x < size.x; x++) {
-            float cosine = dot(normal, vec3(down.y * around.y, down.x, -down.y * around.x));
-            sum += down.y * max(cosine, 1e-9) * vec4(texelFetch(panorama, ivec2(x, y), lod).rgb, 1.0);
-            around = turned(around, along_row);
-        }
-    }
-    return sum / sum.a;
-}
-
 void main() {
     uvec3 texel = gl_GlobalInvocationID;
     if (texel.x >= side || texel.y >= side) return;
     vec3 normal = normalize(face_direction(texel.z, (2.0 * vec2(texel.xy) + 1.0) / float(side) - 1.0));
-    if (level == GLOSSY_LEVELS) {
-        imageStore(faces, ivec3(texel), cosine_mean(normal));
-        return;
-    }
     vec3 tangent = normalize(cross(vec3(0.0, 1.0, 0.0), normal));
     mat3 frame = mat3(tangent, cross(normal, tangent), normal);
     float alpha_squared = pow(FIRST_ROUGHNESS, 4.0 * (1.0 - float(level) / float(GLOSSY_LEVELS)));

@@ -42,7 +42,7 @@ Ray follow_ray(ivec2 pixel, ivec2 seed, vec2 alpha) {
         * saturate(distance(hit.xy, center) - 1.0) * smoothstep(0.0, 0.05, rise);
     // One ray can't find a small highlight reliably, so the rougher the lobe the less of one it may bring back.
     vec3 light = texelFetch(radiance, seen, 0).rgb;
-    light *= min(1.0, (3.0 + 0.02 / square(alpha.x)) / max(largest(light), TINY));
+    light *= min(1.0, view.bright * (3.0 + 0.02 / square(alpha.x)) / max(largest(light), TINY));
     return Ray(trust * vec4(light, 1.0), surface.normal);
 }
 

@@ -9,7 +9,8 @@
 #include "parts/dealt.glsl"
 
 layout(binding = 7) uniform utexture2D rays;
-layout(binding = 8, rgba16f) uniform image2D radiance;
+layout(binding = 8) uniform texture2D before;
+layout(binding = 9) writeonly uniform image2D radiance;  // the same image
 
 // Neighbours count if their lobe points much the same way. The weights cover the noise's 4 x 4 pattern evenly, and
 // narrow to a pixel's own ray for a mirror.
@@ -47,9 +48,9 @@ mat4 pooled_rays(ivec2 quad, vec4 alphas) {
 }
 
 void add_reflection(ivec2 pixel, vec4 met) {
-    vec4 light = imageLoad(radiance, pixel), lobe = texelFetch(mirror_lobe, pixel, 0);
+    vec4 light = texelFetch(before, pixel, 0), lobe = texelFetch(mirror_lobe, pixel, 0);
     vec3 gained = lobe.rgb * met.rgb - met.a * texelFetch(mirror_light, pixel, 0).rgb;
-    light.rgb = clamp(light.rgb + saturate(mirror_strength(lobe) / LEAST_MIRROR) * gained, 0.0, LARGEST_HALF);
+    light.rgb = clamp(light.rgb + saturate(mirror_strength(lobe) / LEAST_MIRROR) * gained, 0.0, view.largest_radiance);
     imageStore(radiance, pixel, light);
 }
 

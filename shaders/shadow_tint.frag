@@ -20,6 +20,6 @@ void main() {
     // A solid is drawn twice, going in and coming out, so each face takes half.
     if (MATERIAL.thickness > 0.0) passed = (1.0 - fresnel) * sqrt(color * attenuation(MATERIAL, MATERIAL.thickness));
     taken = vec4(coverage(MATERIAL.opacity * TEXEL(MAP_OPACITY).r, MATERIAL.alpha_cutoff) * (1.0 - passed),
-                 gl_FragCoord.z);
+                 gl_FragCoord.z * LARGEST_HALF);
     if (largest(taken.rgb) <= 0.0) discard;
 }

@@ -8,7 +8,8 @@
 #include "parts/dealt.glsl"
 
 layout(binding = 5) uniform texture2D beneath;
-layout(binding = 6, rgba16f) uniform image2D radiance;
+layout(binding = 6) uniform texture2D before;
+layout(binding = 7) writeonly uniform image2D radiance;  // the same image
 
 const int TAPS = 32;
 
@@ -51,6 +52,6 @@ void main() {
     vec3 position = view_position(view, center, texelFetch(depth, pixel, 0).r);
     vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
     vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
-    vec4 light = imageLoad(radiance, pixel);
-    imageStore(radiance, pixel, vec4(clamp(light.rgb + albedo * gained, 0.0, LARGEST_HALF), light.a));
+    vec4 light = texelFetch(before, pixel, 0);
+    imageStore(radiance, pixel, vec4(clamp(light.rgb + albedo * gained, 0.0, view.largest_radiance), light.a));
 }

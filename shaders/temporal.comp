@@ -3,12 +3,11 @@
 // clamped to what this frame has nearby so that nothing leaves a ghost.
 #extension GL_EXT_samplerless_texture_functions : require
 
-#include "lib/display.glsl"
+#include "parts/display.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;
 
 layout(constant_id = 0) const bool TO_DISPLAY = false;
-layout(constant_id = 1) const uint CURVE = 0u;
 
 layout(binding = 0) uniform texture2D latest;
 layout(binding = 1) uniform sampler2D depth;
@@ -49,5 +48,5 @@ void main() {
         result = mix(before, now, share / (share + kept));
     }
     imageStore(blended, pixel, result);
-    if (TO_DISPLAY) imageStore(display, pixel, display_codes(CURVE, result, backdrop, vec2(pixel)));
+    if (TO_DISPLAY) imageStore(display, pixel, displayed(result, backdrop, pixel));
 }

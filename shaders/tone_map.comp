@@ -1,14 +1,16 @@
 #version 460
 // The camera: its lens's glow and colour fringes, exposure, white balance, and then the display's range.
 
-#include "lib/display.glsl"
+#include "parts/display.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;
 
-layout(constant_id = 0) const uint CURVE = 0u;
+// The samples were tone-mapped before they were averaged.
+layout(constant_id = 0) const bool DEVELOPED = false;
 layout(constant_id = 1) const bool BLOOM = false;
 layout(constant_id = 2) const bool FRINGES = false;
 layout(constant_id = 3) const bool METERED = false;
+layout(constant_id = 4) const bool DITHERED = false;
 
 layout(binding = 0) uniform sampler2D radiance;
 layout(binding = 1) uniform sampler2D glow;
@@ -45,5 +47,6 @@ void main() {
         light = vec4((1.0 - bloom) * light.rgb + spread, max(light.a, saturate(exposure * largest(spread))));
     }
     light.rgb = max(mat3(white_balance) * light.rgb * exposure, 0.0);
-    imageStore(display, pixel, display_codes(CURVE, light, backdrop, vec2(pixel)));
+    vec4 codes = display_codes(DEVELOPED ? light : display_layer(light, backdrop), backdrop);
+    imageStore(display, pixel, DITHERED ? dithered(codes, vec2(pixel)) : codes);
 }

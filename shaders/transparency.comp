@@ -130,13 +130,13 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
         }
         // Alpha has no colour, so what a tint passes beyond its least channel is added as light.
         float open = (1.0 - seen.a) * smallest(share);
-        vec3 backdrop = surroundings.backdrop.rgb * surroundings.backdrop.a;
+        vec3 backdrop = surroundings.backdrop.rgb * view.display_white;
         light.rgb += share * seen.rgb + ((1.0 - seen.a) * share - open) * backdrop;
         // A highlight needs coverage to show, which it takes from the backdrop.
-        float left_open = min(open, 1.0 - saturate(largest(light.rgb)));
-        light = vec4(light.rgb + (open - left_open) * backdrop, 1.0 - left_open);
+        float left_open = min(open, 1.0 - saturate(largest(light.rgb) / view.display_white));
+        light = vec4(light.rgb + (open - left_open) * surroundings.backdrop.a * backdrop, 1.0 - left_open);
     }
-    return min(mix(unbent, light, id.opacity), LARGEST_HALF);
+    return min(mix(unbent, light, id.opacity), view.largest_radiance);
 }
 
 void main() {

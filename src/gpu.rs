@@ -41,7 +41,7 @@ pub use image::{Image, ImageSpec, Shape};
 pub use log::{PassLog, PassTime, Touched};
 pub use pipeline::{Blend, Depth, Raster};
 pub use recorder::{IN_FLIGHT, Recorder};
-pub use render_pass::{Faces, Load, RenderPass, Targets};
+pub use render_pass::{Cull, Faces, Load, RenderPass, Targets};
 pub use shader::{Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
 pub use swapchain::Swapchain;
 pub use textures::TextureSet;

@@ -1,5 +1,6 @@
 //! A scene as the device holds it. Each update uploads only what has changed.
 
+mod beams;
 mod clusters;
 mod components;
 mod environment;
@@ -7,9 +8,12 @@ mod extent;
 mod features;
 mod geometry;
 mod groups;
+mod irradiance;
 mod materials;
 mod panorama;
+mod shadowed;
 pub mod studio;
+mod twins;
 
 pub use clusters::{Cluster, Clustered};
 pub use environment::EnvironmentMaps;
@@ -21,9 +25,10 @@ pub use materials::Materials;
 
 use crate::{
     gpu::Recorder,
-    scene::{Bounds, Environment, Instance, Light, LightKind, Scene, Settings, limits},
+    scene::{Bounds, Environment, Instance, Light, Scene, Settings},
 };
 use anyhow::Result;
+use shadowed::Shadowed;
 use std::sync::Arc;
 
 pub struct GpuScene {
@@ -32,6 +37,8 @@ pub struct GpuScene {
     pub instances: Vec<Instance>,
     pub groups: Groups,
     pub bounds: Bounds,
+    /// The same, without specks that are far from all else.
+    pub subject: Bounds,
     /// The scene's own, or the studio's key light.
     pub lights: Vec<Light>,
     /// With no image, it is the studio's.
@@ -42,7 +49,7 @@ pub struct GpuScene {
     pub settings: Settings,
     /// Changes whenever what casts shadows does.
     pub revision: u64,
-    too_many_shadows: bool,
+    shadowed: Shadowed,
 }
 
 impl GpuScene {
@@ -53,13 +60,14 @@ impl GpuScene {
             instances: Vec::new(),
             groups: Groups::default(),
             bounds: Bounds::EMPTY,
+            subject: Bounds::EMPTY,
             lights: Vec::new(),
             environment: None,
             environment_maps: EnvironmentMaps::unused(rec)?,
             floor: None,
             settings: Settings::default(),
             revision: 0,
-            too_many_shadows: false,
+            shadowed: Shadowed::default(),
         })
     }
 
@@ -75,7 +83,10 @@ impl GpuScene {
         }
         if new_instances || self.settings.optimize != scene.settings.optimize {
             self.instances.clone_from(&scene.instances);
-            (self.groups, self.bounds, self.floor) = (Groups::of(scene, &self.geometry), scene.bounds(), None);
+            self.groups = Groups::of(scene, &self.geometry);
+            self.bounds = scene.bounds();
+            self.subject = scene.subject_bounds();
+            self.floor = None;
             self.revision += 1;
         }
         self.settings = scene.settings;
@@ -85,23 +96,32 @@ impl GpuScene {
         let is_studio = scene.lights.is_empty() && scene.environment.as_ref().is_none_or(|given| given.image.is_none());
         self.update_environment(rec, scene.environment.clone().or_else(|| is_studio.then(Environment::default)))?;
         let has_floor = is_studio && !self.bounds.is_empty();
-        self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| studio::floor_height(scene)));
+        let lowest = || if self.subject == self.bounds { studio::floor_height(scene) } else { self.subject.min.y };
+        self.floor = has_floor.then(|| self.floor.unwrap_or_else(lowest));
         match self.environment.as_ref().filter(|_| is_studio) {
             Some(environment) => self.lights = vec![studio::key_light(environment)],
             None => self.lights.clone_from(&scene.lights),
         }
-        let (count, most) = (self.shadowed_lights().count(), limits::SHADOWED_LIGHTS);
-        if !std::mem::replace(&mut self.too_many_shadows, count > most) && count > most {
-            warnings
-                .push(format!("{count} lights ask for shadows, and the limit is {most}: those after that cast none"));
-        }
+        let candidates = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
+        let shadowed = Shadowed::choose(candidates, &self.bounds);
+        warnings.extend(shadowed.warnings_since(&self.shadowed));
+        self.shadowed = shadowed;
         Ok(warnings)
     }
 
-    /// The lights that ask for shadows, with their indices.
-    pub fn shadowed_lights(&self) -> impl Iterator<Item = (usize, &Light)> {
-        let lights = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
-        lights.iter().enumerate().filter(|(_, light)| light.shadows && light.kind != LightKind::Ambient)
+    /// The indices of the lights that cast shadows, in order.
+    pub fn shadowed_lights(&self) -> &[usize] {
+        &self.shadowed.lights
+    }
+
+    /// Whether an instance has faces that lie back to back and could look different.
+    pub fn has_twins(&self, instance: &Instance) -> bool {
+        let is_plain = |&material: &usize| {
+            let features = self.materials.each[material];
+            material == instance.materials[0] && features.maps == 0 && !features.vertex_colors
+        };
+        let find = || twins::has_twins(&self.geometry.sources[instance.mesh]);
+        !instance.materials.iter().all(is_plain) && *self.geometry.meshes[instance.mesh].has_twins.get_or_init(find)
     }
 
     fn update_environment(&mut self, rec: &mut Recorder, environment: Option<Environment>) -> Result<()> {

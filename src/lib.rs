@@ -12,6 +12,8 @@
 //! To see how a frame is made, start reading at `src/frame.rs`.
 
 #![warn(missing_docs)]
+// These macros panic if their stream is full or closed.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
 #[doc(hidden)]
 pub mod bench;
@@ -29,6 +31,8 @@ pub mod scene;
 #[allow(missing_docs, reason = "it is generated from the GLSL, which has the comments")]
 mod shaders;
 mod viewer;
+#[doc(hidden)]
+pub mod writing;
 
 pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
@@ -40,4 +44,4 @@ pub use {glam, image};
 
 // For the `burnish` command only.
 #[doc(hidden)]
-pub use {gpu::PassLog, picture::write_atomically};
+pub use gpu::PassLog;

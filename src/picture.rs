@@ -1,17 +1,13 @@
 //! Finished pictures and their files.
 
-use crate::scene::printable;
-use anyhow::{Context, Result, bail};
+use crate::{scene::printable, writing::write_atomically};
+use anyhow::{Result, bail};
 use image::{
     DynamicImage, ImageFormat, RgbImage, Rgba32FImage, RgbaImage,
     buffer::ConvertBuffer,
     codecs::{jpeg::JpegEncoder, png::PngEncoder},
 };
-use std::{
-    fs,
-    io::{Cursor, Write},
-    path::Path,
-};
+use std::{io::Cursor, path::Path};
 
 const JPEG_QUALITY: u8 = 95;
 
@@ -71,25 +67,4 @@ impl Picture {
     pub fn save(&self, path: &Path) -> Result<()> {
         write_atomically(path, &self.encode(FileFormat::of(path)?)?)
     }
-}
-
-/// Replaces a file whole or not at all. It follows a link, and keeps the permissions of the file that it replaces.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let existing = fs::metadata(&target).ok();
-        // A pipe or a device, such as /dev/null, is written to and not replaced.
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fs::write(&target, bytes);
-        }
-        let folder = target.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
-        let mut draft =
-            tempfile::Builder::new().prefix(".burnish").make_in(folder, |path| fs::File::create_new(path))?;
-        draft.write_all(bytes)?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("could not write {}", printable(&path.display().to_string())))
 }

@@ -66,6 +66,7 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene, shot: &Shot) -> Result<Picture> {
         let count = shot.samples.unwrap_or(default_samples(scene));
         ensure!(count > 0, "a picture needs at least one sample");
+        let count = if shot.channel.is_none_or(Channel::varies) { count } else { 1 };
         if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
             // Making tangents follows the indices before the update can check them.
             scene.check_instances()?;
@@ -131,9 +132,11 @@ impl Renderer {
             let codes = bytemuck::cast_vec(self.rec.read_image::<[u8; 4]>(image)?);
             return Ok(Picture::Srgb(image::RgbaImage::from_raw(width, height, codes).expect(wrong_size)));
         }
-        let backdrop = frame::backdrop(&self.scene.settings);
-        let unexpose = glam::Vec3::splat(view.parameters.exposure.recip()).extend(1.0);
-        let behind = if view.channel.is_some() { Vec4::ZERO } else { backdrop * backdrop.w };
+        let backdrop = frame::backdrop(&self.scene.settings, view.output);
+        // The meter's factor comes on top of the one that radiance was stored with.
+        let power = if view.channel == Some(Channel::Exposure) { 1 } else { -1 };
+        let unexpose = glam::Vec3::splat(view.parameters.exposure.powi(power)).extend(1.0);
+        let behind = if view.channel.is_some() { Vec4::ZERO } else { backdrop };
         let mut pixels = self.rec.read_image::<[f32; 4]>(image)?;
         pixels.iter_mut().for_each(|pixel| *pixel = (Vec4::from(*pixel) * unexpose + behind * (1.0 - pixel[3])).into());
         Ok(Picture::Linear(image::Rgba32FImage::from_raw(width, height, bytemuck::cast_vec(pixels)).expect(wrong_size)))

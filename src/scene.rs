@@ -6,17 +6,21 @@ mod assign;
 mod bounds;
 pub mod builtin;
 mod camera;
+mod charts;
 mod check;
 mod color;
 mod file;
 mod files;
+mod finish_textures;
 mod images;
 mod info;
+mod kinds;
 mod light;
 #[doc(hidden)]
 pub mod limits;
 mod loader;
 mod map;
+mod mapping;
 mod material;
 mod mesh;
 mod messages;
@@ -25,18 +29,24 @@ mod model;
 mod mtl;
 mod named;
 mod obj;
+mod panorama;
 pub mod presets;
+mod read_maps;
 mod recipe;
 mod save;
 mod settings;
+mod subject;
 mod tangents;
+mod texels;
 mod text;
 mod texture;
+mod udim;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 pub use bounds::Bounds;
 pub use camera::{Camera, CameraSettings, Projection};
+pub(crate) use kinds::FileKind;
 pub use light::{Environment, Light, LightKind};
 pub use loader::{Loader, Progress, Up};
 pub use map::{Map, MapKey};
@@ -51,6 +61,7 @@ pub use texture::{Texture, TextureFormat};
 #[doc(hidden)]
 pub use {
     color::{blackbody, linear_from_srgb, srgb_from_linear},
+    files::identity,
     info::{Info, MaterialInfo},
     material::{KeyKind, MaterialKey},
     messages::printable,
@@ -78,7 +89,7 @@ pub struct Scene {
     pub settings: Settings,
     /// Safe to print: control codes are escaped.
     pub warnings: Vec<String>,
-    /// Every file that was read from disk.
+    /// Every file on disk that was read, and the images of the materials that no model wears.
     pub files: Vec<PathBuf>,
 }
 
@@ -89,6 +100,31 @@ impl Scene {
             .iter()
             .map(|instance| self.meshes[instance.mesh].bounds.transformed(&instance.world_from_model))
             .fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The same, but for specks that lie far from all else, such as a marker at the origin of a site's model.
+    pub fn subject_bounds(&self) -> Bounds {
+        subject::of_scene(self)
+    }
+
+    /// For each material, the longest side of the first object that wears it, or 1 if none does.
+    pub fn object_sizes(&self) -> Vec<f64> {
+        let mut sizes = vec![None; self.materials.len()];
+        for instance in &self.instances {
+            let mesh = &self.meshes[instance.mesh];
+            let mut worn = BTreeMap::<usize, Bounds>::new();
+            for (part, &material) in
+                mesh.parts.iter().zip(&instance.materials).filter(|(_, own)| sizes[**own].is_none())
+            {
+                let positions = mesh.indices_of(part).iter().map(|&vertex| mesh.positions[vertex as usize].as_dvec3());
+                let bounds = worn.entry(material).or_default();
+                *bounds = bounds.union(Bounds::of(positions));
+            }
+            for (material, bounds) in worn {
+                sizes[material] = Some(bounds.longest_side(&instance.world_from_model));
+            }
+        }
+        sizes.into_iter().map(|size| size.unwrap_or(1.0)).collect()
     }
 
     /// Of all the instances together.

@@ -6,6 +6,7 @@
 mod app;
 mod canvas;
 mod commands;
+mod display;
 mod document;
 mod folder;
 #[cfg(feature = "live-shaders")]
@@ -17,6 +18,7 @@ mod overlay;
 mod pace;
 mod pick;
 mod probe;
+mod rescue;
 mod screen;
 mod state;
 mod ui;
@@ -24,15 +26,14 @@ mod undo;
 mod watch;
 
 use crate::{DeviceInfo, GpuOptions, scene::Loader};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use app::App;
 use glam::UVec2;
 use state::State;
-use std::panic;
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow},
     window::WindowId,
 };
 
@@ -53,35 +54,16 @@ impl Viewer {
     /// Runs until the window closes, and fails if the first scene can't be loaded. `opened` is told the device.
     /// A process can call this once, on its main thread. Warnings go to stderr as well as to the window.
     pub fn run(self, opened: impl FnMut(&DeviceInfo)) -> Result<()> {
-        let event_loop = connect()?;
+        let event_loop = display::connect()?;
         let mut handler = Handler { viewer: self, opened, app: None, outcome: Ok(()) };
-        let ran = event_loop.run_app(&mut handler).map_err(|error| anyhow!("the display went away: {error}"));
+        let has_display = matches!(display::guard(|| event_loop.run_app(&mut handler)), Ok(Ok(())));
         match handler.app {
-            Some(app) => app.close(ran),
-            None => ran.and(handler.outcome),
+            Some(app) if has_display => app.close(Ok(())),
+            Some(app) => Err(app.abandon(display::lost())),
+            None if has_display => handler.outcome,
+            None => handler.outcome.and(Err(display::lost())),
         }
     }
-}
-
-fn connect() -> Result<EventLoop<()>> {
-    // winit panics if it can't load the keyboard library.
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| ()));
-    let connected = panic::catch_unwind(EventLoop::new);
-    panic::set_hook(hook);
-    let cause = match connected {
-        Ok(Ok(event_loop)) => return Ok(event_loop),
-        // An error of the system's starts with a place in winit's source.
-        Ok(Err(error)) => error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()),
-        Err(panic) => panic.downcast::<String>().map_or("a library is missing".into(), |text| *text),
-    };
-    let remedy = if cause.to_lowercase().contains("librar") {
-        "Install the X11 libraries; on Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
-    } else {
-        "Run burnish on a desktop, or set DISPLAY to a running X server"
-    };
-    let cause = cause.trim_end_matches('.');
-    Err(anyhow!("could not open a window: {cause}. {remedy}. `burnish render INPUT -o FILE` needs no display"))
 }
 
 struct Handler<F> {
@@ -94,9 +76,12 @@ struct Handler<F> {
 impl<F> Handler<F> {
     /// Runs a step of the app, and closes it if that fails or ends it.
     fn step(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut App) -> Result<()>) {
-        let Some(outcome) = self.app.as_mut().map(step) else { return };
-        if let Some(app) = self.app.take_if(|app| outcome.is_err() || app.is_done()) {
-            self.outcome = app.close(outcome);
+        let Some(outcome) = self.app.as_mut().map(|app| display::guard(|| step(app))) else { return };
+        if let Some(app) = self.app.take_if(|app| !matches!(outcome, Ok(Ok(()))) || app.is_done()) {
+            self.outcome = match outcome {
+                Ok(outcome) if app.has_window() => app.close(outcome),
+                _ => Err(app.abandon(display::lost())),
+            };
             event_loop.exit();
         }
     }

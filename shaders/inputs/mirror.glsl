@@ -26,12 +26,14 @@ struct Ray {
     vec3 normal;  // of the surface that it left
 };
 
+// x, y and z each hold a float of the light, whose last 12 bits give way to a part of the normal. w is never 0.
 uvec4 pack_ray(Ray ray) {
-    return uvec4(packHalf2x16(ray.light.rg), packHalf2x16(ray.light.ba), packHalf2x16(ray.normal.xy),
-                 packHalf2x16(vec2(ray.normal.z, 1.0)));
+    uvec3 light = (floatBitsToUint(ray.light.rgb) + 2048u) & ~4095u;
+    uvec3 normal = floatBitsToUint(2047.0 * ray.normal + (2047.0 + 8388608.0)) & 4095u;
+    return uvec4(light | normal, floatBitsToUint(ray.light.a + 1.0));
 }
 
 Ray unpack_ray(uvec4 words) {
-    return Ray(vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)),
-               vec3(unpackHalf2x16(words.z), unpackHalf2x16(words.w).x));
+    vec4 light = vec4(uintBitsToFloat(words.xyz & ~4095u), uintBitsToFloat(words.w) - 1.0);
+    return Ray(light, vec3(ivec3(words.xyz & 4095u) - 2047) * (1.0 / 2047.0));
 }

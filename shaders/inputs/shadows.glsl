@@ -34,7 +34,8 @@ layout(binding = 14, std430) readonly buffer Shadows { Shadow shadows[]; };
 layout(binding = 15) uniform Layout { Atlas atlas; };
 layout(binding = 16) uniform sampler2DShadow shadow_test;
 layout(binding = 17) uniform sampler2D shadow_depth;
-// What translucent surfaces take out of the light, and in alpha the depth of the nearest.
+// What translucent surfaces take out of the light, and in alpha the depth of the nearest, spread over the whole
+// range of a half float.
 layout(binding = 18) uniform sampler2D shadow_tint;
 
 // A point as a light sees it.
@@ -118,7 +119,7 @@ vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
         float reach = search * float(tap) / float(SEARCH_TAPS - 1);
         vec2 uv = atlas_uv(point, reach * turn);
         float blocker = textureLod(shadow_depth, uv, 0.0).r;
-        if (TINTED_SHADOWS && tinted) blocker = max(blocker, textureLod(shadow_tint, uv, 0.0).a);
+        if (TINTED_SHADOWS && tinted) blocker = max(blocker, textureLod(shadow_tint, uv, 0.0).a / LARGEST_HALF);
         float width = (blocker - point.depth) * point.penumbra;
         if (blocker > 0.0 && width > 0.6 * reach) blockers += vec2(width, 1.0);
         turn = turned(turn, GOLDEN_TURN);

@@ -10,6 +10,8 @@ struct Surroundings {
     float scale;  // from the environment's texels to exposed radiance
     vec3 studio_backdrop;  // exposed radiance
     float background_roughness;
+    Sun suns[MOST_SUNS];
+    uint sun_count;
 };
 
 layout(binding = 10) uniform Around { Surroundings surroundings; };
@@ -27,7 +29,12 @@ vec3 environment_radiance(vec3 direction, float roughness) {
 vec3 matte_radiance(vec3 normal) {
     if (!ENVIRONMENT) return surroundings.ambient;
     vec3 outwards = mat3(surroundings.environment_from_view) * normal;
-    return surroundings.ambient + surroundings.scale * textureLod(irradiance, outwards, 0.0).rgb;
+    vec3 shown = textureLod(irradiance, within_face(outwards, textureSize(irradiance, 0).x), 0.0).rgb;
+    for (uint sun = 0u; sun < surroundings.sun_count; sun++) {
+        float cosine = fused_dot(outwards, surroundings.suns[sun].direction);
+        shown = scaled_sum(surroundings.suns[sun].color, max(cosine, 0.0), shown);
+    }
+    return surroundings.ambient + surroundings.scale * shown;
 }
 
 // The mean radiance over a GGX lobe. An anisotropic one is a row of narrower, round lobes along its tangent.

@@ -61,15 +61,35 @@ vec3 linear_from_srgb(vec3 code) {
     return mix(pow((code + 0.055) / 1.055, vec3(2.4)), code / 12.92, lessThan(code, vec3(0.04045)));
 }
 
-// `radiance` is premultiplied by its coverage. `backdrop` shows where that is short of 1: it is no part of the scene,
-// so it keeps its colour. The result is not premultiplied, as in a PNG.
-vec4 display_codes(uint curve, vec4 radiance, vec4 backdrop, vec2 pixel) {
-    vec3 color = saturate(tone_map(curve, radiance.rgb * (1.0 / max(radiance.a, 1e-4))));
-    float alpha = mix(radiance.a, 1.0, backdrop.a);
-    color = mix(color, backdrop.rgb, backdrop.a * (1.0 - radiance.a));
-    // Just under half a code each way, so that a colour that has a code of its own stays flat.
-    float dither = (pixel_noise(pixel) - 0.5) * (0.95 / 255.0);
-    return vec4(srgb_from_linear(color) + dither, alpha);
+// Both are premultiplied by their coverage.
+vec4 tone_mapped(uint curve, vec4 radiance) {
+    return vec4(radiance.a * saturate(tone_map(curve, radiance.rgb * (1.0 / max(radiance.a, 1e-4)))), radiance.a);
 }
+
+// Light adds up linearly, but programs lay a PNG over its background in sRGB codes, where a shadow of the same alpha
+// comes out far darker. This finds the colour and alpha that, laid in codes, give what `layer` should over `paper`,
+// and as nearly as may be over any other (triangulation matting: Smith and Blinn 1996). Both are premultiplied.
+vec4 matted(vec4 layer, vec3 paper) {
+    if (layer.a <= 0.0 || layer.a >= 1.0) return layer;
+    vec3 paper_codes = srgb_from_linear(paper);
+    vec3 over_paper = srgb_from_linear(layer.rgb + (1.0 - layer.a) * paper);
+    float open = luminance(srgb_from_linear(layer.rgb + (1.0 - layer.a)) - srgb_from_linear(layer.rgb));
+    // Any more, and the colour would have to be darker than black or brighter than white.
+    open = min(open, smallest((over_paper + 1e-4) / (paper_codes + 1e-4)));
+    open = min(open, smallest((1.0001 - over_paper) / (1.0001 - paper_codes)));
+    float alpha = max(1.0 - open, 1e-4);
+    return alpha * vec4(linear_from_srgb(saturate((over_paper - open * paper_codes) / alpha)), 1.0);
+}
+
+// `backdrop` goes under the layer as it would under a PNG, if its alpha is 1. It is no part of the scene, so it keeps
+// its colour. The result is not premultiplied.
+vec4 display_codes(vec4 layer, vec4 backdrop) {
+    vec3 codes = srgb_from_linear(layer.rgb * (1.0 / max(layer.a, 1e-4)));
+    if (backdrop.a == 0.0) return vec4(codes, layer.a);
+    return vec4(mix(srgb_from_linear(backdrop.rgb), codes, layer.a), 1.0);
+}
+
+// Just under half a code each way, so that a colour that has a code of its own stays flat.
+vec4 dithered(vec4 codes, vec2 pixel) { return vec4(codes.rgb + (pixel_noise(pixel) - 0.5) * (0.95 / 255.0), codes.a); }
 
 #endif

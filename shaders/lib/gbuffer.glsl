@@ -20,6 +20,7 @@
 
 const uint HAS_COAT = 1u << 29;
 const uint HAS_EXTRAS = 1u << 30;
+const uint HAS_BULGE = 1u << 31;
 
 // Adding 2^23 leaves the rounded integer in a float's low bits. A conversion is several times slower on lavapipe.
 uint pack_unorm(float x, int bits) {
@@ -149,23 +150,38 @@ void unpack_extras(uvec4 extras, inout Keys keys) {
     keys.subsurface_radius = unpack_magnitudes(extras.w);
 }
 
-// A fourth plane exists only for translucent layers and for channels:
-//   identity, 8 bytes  x  anisotropy_angle 16, coat_anisotropy_angle 16
+// A fourth plane exists only for shadows, translucent layers and channels:
+//   identity, 8 bytes  x  anisotropy_angle 12, coat_anisotropy_angle 12, bulge 8
 //                      y  the material's index 20, opacity 12
 struct Identity {
-    vec2 angles;  // radians, from -pi to pi
+    vec2 angles;  // radians, above -pi and up to pi
+    float bulge;  // in pixel widths: how far the smooth surface lies above its triangle
     uint material;
     float opacity;
 };
 
+// A bulge is stored as a float of 4 bits each of exponent and fraction, which starts from this.
+const float LEAST_BULGE = 0.125;
+
+uint pack_angle(float radians) { return floatBitsToUint(fract(radians / (2.0 * PI)) * 4096.0 + 8388608.0) & 4095u; }
+
+float unpack_angle(uint code) { return float(int(code) - (code > 2048u ? 4096 : 0)) * (2.0 * PI / 4096.0); }
+
 uvec2 pack_identity(Identity identity) {
-    vec2 turns = identity.angles / (2.0 * PI);
-    return uvec2(packSnorm2x16(2.0 * (turns - ceil(turns - 0.50001))),
+    float bulge = clamp(identity.bulge, LEAST_BULGE, 60000.0 * LEAST_BULGE);
+    uint bulge_code = (floatBitsToUint(bulge) - floatBitsToUint(LEAST_BULGE)) >> 19;
+    return uvec2(pack_angle(identity.angles.x) | pack_angle(identity.angles.y) << 12 | bulge_code << 24,
                  identity.material | pack_unorm(identity.opacity, 12) << 20);
 }
 
 Identity unpack_identity(uvec2 words) {
-    return Identity(unpackSnorm2x16(words.x) * PI, words.y & 0xfffffu, unpack_unorm(words.y, 20, 12));
+    Identity identity;
+    identity.angles = vec2(unpack_angle(words.x & 4095u), unpack_angle(words.x >> 12 & 4095u));
+    // Rounded up, since too little would leave a shadow.
+    identity.bulge = uintBitsToFloat(floatBitsToUint(LEAST_BULGE) + (((words.x >> 24) + 1u) << 19));
+    identity.material = words.y & 0xfffffu;
+    identity.opacity = unpack_unorm(words.y, 20, 12);
+    return identity;
 }
 
 #endif

@@ -17,6 +17,10 @@ struct View {
     float near;
     float far;  // only an orthographic camera has one
     float exposure;  // the factor that radiance is stored with
+    float largest_radiance;  // that the targets can hold
+    float display_white;  // what a backdrop of 1 is stored as
+    float bright;  // a ray that finds far more than this has met a highlight, and is cut short of it
+    float emission_scale;  // from the G-buffer's emission to radiance
     float noise_offset;  // differs from sample to sample of one picture
 };
 

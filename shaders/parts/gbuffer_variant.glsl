@@ -8,6 +8,8 @@ layout(constant_id = 1) const bool VERTEX_COLORS = false;
 layout(constant_id = 2) const bool ANISOTROPIC = false;
 layout(constant_id = 3) const bool CUT_OUT = false;
 layout(constant_id = 4) const bool TWO_SIDED = false;
+// Whether to note how far the smooth surface bulges over each triangle, for shadows.
+layout(constant_id = 12) const bool BULGES = false;
 
 // Older versions of glslang make invalid SPIR-V of `constant || (expression)` anywhere but in a constant like this.
 const bool BUMPY = (MAPS & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
@@ -22,6 +24,7 @@ layout(push_constant) uniform Draw {
     uint material;
     float pixel_variance;  // of the filter that specular anti-aliasing stands in for
     uint is_first_layer;
+    float yields;  // 1 for the faces that are pushed back behind their twins
 };
 
 #include "maps.glsl"

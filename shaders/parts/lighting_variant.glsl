@@ -37,7 +37,6 @@ layout(constant_id = 14) const bool TRANSLUCENT = false;
 layout(constant_id = 15) const bool LATER_BATCH = false;
 // With no pass between this and tone mapping, `target` is the display, and radiance is never stored.
 layout(constant_id = 16) const bool TO_DISPLAY = false;
-layout(constant_id = 17) const uint CURVE = 0u;
 
 // For study: one part of the light in place of all of it.
 const uint SHOW_ALL = 0u;

@@ -17,7 +17,10 @@ uvec2 tile_list() {
 
 vec3 shadow_at(uint shadow, Point point, vec3 normal, float n_dot_l) {
     float noise = pixel_noise(vec2(point.pixel)) + view.noise_offset;
-    return shadow_visibility(shadow, point.position, normal, point.towards_eye, n_dot_l,
+    // Under grazing light a coarse mesh would show its facets' shadows on itself, so the point is moved out to the
+    // smooth surface that they stand for (Hanika 2021).
+    vec3 position = scaled_sum(normal, point.bulge * saturate(2.0 - 2.5 * n_dot_l), point.position);
+    return shadow_visibility(shadow, position, normal, point.towards_eye, n_dot_l,
                              view_pixel_size(view, -point.position.z), noise, !TRANSLUCENT);
 }
 
@@ -92,7 +95,7 @@ void store_mirror(Point point, Brdf brdf, Lobes lobes, vec3 coat_light, vec3 glo
     }
     if (mirror_strength(lobe) <= 0.0) return;
     imageStore(mirror_lobe, point.pixel, lobe);
-    imageStore(mirror_light, point.pixel, min(light, LARGEST_HALF));
+    imageStore(mirror_light, point.pixel, min(light, view.largest_radiance));
 }
 
 // Takes what passes through out of the diffuse lobe, and notes it for the pass that shows what lies behind.
@@ -121,8 +124,8 @@ vec3 keep_on_surface(Keys keys, Point point, Lit lit, vec3 diffuse_albedo) {
     if (keys.subsurface > 0.0) {
         uint kind = (pack_magnitudes(keys.subsurface_radius) + pack_unorm(keys.subsurface, 8)) % 1021u;
         vec4 spread = vec4(keys.subsurface * lit.diffuse / max(diffuse_albedo, 1e-4), 1.0 + float(kind));
-        if (LATER_BATCH) spread.rgb += imageLoad(beneath, point.pixel).rgb;
-        imageStore(beneath, point.pixel, min(spread, LARGEST_HALF));
+        if (LATER_BATCH) spread.rgb += texelFetch(earlier_beneath, point.pixel, 0).rgb;
+        imageStore(beneath, point.pixel, min(spread, view.largest_radiance));
     }
     return lit.surface + lit.diffuse;
 }
@@ -144,7 +147,7 @@ vec3 shade(Surface surface, Point point, Lobes lobes) {
 
     Lit lit = Lit(vec3(0.0), vec3(0.0));
     if (!LATER_BATCH) {
-        if (SHOW == SHOW_ALL) lit.surface = surface.keys.emission_color * view.exposure;
+        if (SHOW == SHOW_ALL) lit.surface = surface.keys.emission_color * (view.emission_scale * view.exposure);
         vec3 coat_light = vec3(0.0), gloss_light = vec3(0.0);
         if (SURROUNDED) {
             Reflection reflected = reflect_surroundings(surface, point, brdf, lobes, coat_light, gloss_light);

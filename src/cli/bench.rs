@@ -3,6 +3,7 @@
 mod table;
 
 use super::{
+    destination::{Destination, protect},
     options::{DeviceOptions, SceneOptions},
     output,
 };
@@ -10,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use burnish::{
     DeviceKind, FileFormat, Picture, Renderer,
     bench::{self, Record, Report, SCHEMA, SUITE_SIZE, SUITE_VERSION, SuiteResult, SuiteScene, Timing},
-    scene::{Loader, Scene, UsageError, limits, printable},
+    scene::{Loader, Scene, UsageError, identity, limits, printable},
+    writing::write_atomically,
 };
 use glam::UVec2;
 use std::{
@@ -66,28 +68,31 @@ impl Bench {
         }
         let old =
             self.compare.as_deref().map(|path| read_record(path).with_context(|| cannot_compare(path))).transpose()?;
+        let destinations = self.destinations()?;
+        protect(self.compare.as_slice(), &destinations)?;
         let loader = self.scene.loader();
         let mut renderer = self.device.open()?;
         let runs = if loader.inputs.is_empty() {
             self.time_suite(&mut renderer, &loader)
         } else {
-            self.time_input(&mut renderer, &loader)
+            self.time_input(&mut renderer, &loader, &destinations)
         };
         let (record, picture) = runs?;
         output::warn(&renderer.take_warnings());
         renderer.close()?;
 
+        // The files come first, since a reader of stdout may go away.
+        if let Some(path) = &self.csv {
+            write_atomically(path, record.to_csv()?.as_bytes())?;
+        }
+        if let Some(path) = &self.output {
+            picture.save(path)?;
+        }
         let mut out = io::stdout().lock();
         if self.json {
             output::write_json(&mut out, &record)?
         } else {
             table::write_record(&mut out, &record)?
-        }
-        if let Some(path) = &self.csv {
-            burnish::write_atomically(path, record.to_csv()?.as_bytes())?;
-        }
-        if let Some(path) = &self.output {
-            picture.save(path)?;
         }
         let wrong = Vec::from_iter(
             record.runs().iter().filter(|run| run.picture_is_right == Some(false)).map(|run| &run.scene),
@@ -102,6 +107,16 @@ impl Bench {
             }
             _ => Ok(()),
         }
+    }
+
+    fn destinations(&self) -> Result<Vec<Destination>> {
+        let destinations = self.csv.iter().chain(&self.output).map(|path| Destination::file(path));
+        let destinations = destinations.collect::<Result<_>>()?;
+        if let (Some(csv), Some(picture)) = (&self.csv, &self.output) {
+            let [csv, picture] = [csv, picture].map(|path| std::path::absolute(path).map(|whole| identity(&whole)));
+            ensure!(csv? != picture?, "--csv and -o name the same file; choose another name for one");
+        }
+        Ok(destinations)
     }
 
     fn timing(&self, renderer: &Renderer, size: UVec2) -> Timing {
@@ -119,10 +134,16 @@ impl Bench {
         if self.lights.is_empty() { vec![None] } else { self.lights.iter().copied().map(Some).collect() }
     }
 
-    fn time_input(&self, renderer: &mut Renderer, loader: &Loader) -> Result<(Record, Picture)> {
+    fn time_input(
+        &self,
+        renderer: &mut Renderer,
+        loader: &Loader,
+        destinations: &[Destination],
+    ) -> Result<(Record, Picture)> {
         let start = Instant::now();
         let scene = loader.load()?;
         let load_ms = bench::milliseconds(start.elapsed());
+        protect(&scene.files, destinations)?;
         output::warn(&scene.warnings);
         let name = Vec::from_iter(loader.inputs.iter().map(|path| path.display().to_string())).join(" ");
         let timing = self.timing(renderer, self.device.size());
@@ -159,7 +180,8 @@ impl Bench {
     fn judge(&self, comparisons: &[bench::Comparison]) -> Result<()> {
         // JSON on stdout stays JSON.
         let mut out: Box<dyn Write> = if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-        comparisons.iter().try_for_each(|comparison| table::write_comparison(&mut out, comparison))?;
+        // The verdict stands whether or not anybody reads the table.
+        let _ = comparisons.iter().try_for_each(|comparison| table::write_comparison(&mut out, comparison));
         let worst = comparisons.iter().map(|comparison| comparison.frame.percent()).fold(f64::MIN, f64::max);
         ensure!(
             worst <= self.threshold,

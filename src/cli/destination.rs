@@ -1,7 +1,7 @@
 //! Where `-o` leads. It is checked before the work starts, so that no long run ends in a typing error.
 
-use anyhow::{Result, bail, ensure};
-use burnish::scene::{UsageError, printable};
+use anyhow::{Result, bail};
+use burnish::{scene::UsageError, writing};
 use std::{
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
@@ -20,16 +20,22 @@ impl Destination {
             }
             return Ok(Self::Stdout);
         }
-        let name = printable(&path.display().to_string());
-        let folder = path.parent().filter(|folder| *folder != "");
-        ensure!(folder.is_none_or(Path::is_dir), "could not write {name}: its folder does not exist");
-        ensure!(!path.is_dir(), "could not write {name}: it is a folder");
+        Self::file(path)
+    }
+
+    pub fn file(path: &Path) -> Result<Self> {
+        writing::check_writable(path)?;
         Ok(Self::File(path.into()))
+    }
+
+    /// Whether writing to it could replace anything.
+    pub fn is_existing_file(&self) -> bool {
+        self.path().is_file()
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         match self {
-            Self::File(path) => burnish::write_atomically(path, bytes),
+            Self::File(path) => writing::write_atomically(path, bytes),
             Self::Stdout => {
                 let mut out = io::stdout().lock();
                 out.write_all(bytes)?;
@@ -37,4 +43,16 @@ impl Destination {
             }
         }
     }
+
+    fn path(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::Stdout => Path::new("/dev/stdout"),
+        }
+    }
+}
+
+/// Fails if one of the destinations is an input. So may stdout be, after a shell's `>>`.
+pub fn protect(inputs: &[PathBuf], destinations: &[Destination]) -> Result<()> {
+    writing::check_no_clash(destinations.iter().chain([&Destination::Stdout]).map(Destination::path), inputs)
 }

@@ -1,6 +1,7 @@
 //! `burnish graph`.
 
 use super::{
+    destination::protect,
     options::{DeviceOptions, SceneOptions},
     output,
 };
@@ -36,6 +37,7 @@ enum Format {
 impl Graph {
     pub fn run(self) -> Result<()> {
         let (mut renderer, scene) = self.device.open_with(&self.scene.loader())?;
+        protect(&scene.files, &[])?;
         let passes = renderer.graph(&scene, self.device.size(), self.still)?;
         output::warn(&renderer.take_warnings());
         renderer.close()?;

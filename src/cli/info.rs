@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::output;
+use super::{destination::protect, output};
 use anyhow::Result;
 use burnish::scene::{Info, KeyValue, Loader, Material, MaterialInfo, printable};
 
 pub fn run(loader: &Loader, json: bool) -> Result<()> {
     let info = loader.info()?;
+    protect(&info.files, &[])?;
     output::warn(&info.warnings);
     let mut out = io::BufWriter::new(io::stdout().lock());
     if json {

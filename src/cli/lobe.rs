@@ -8,7 +8,7 @@ mod solid;
 mod table;
 
 use super::{
-    destination::Destination,
+    destination::{Destination, protect},
     options::{DeviceOptions, one_of},
     output,
 };
@@ -55,7 +55,7 @@ impl Lobe {
     pub fn run(self) -> Result<()> {
         let format = self.picture_format()?;
         let destination = Destination::new(&self.output)?;
-        let (materials, models) = self.subjects()?;
+        let (materials, models) = self.subjects(&destination)?;
         let (count, most) = (materials.len() * models.len(), plot::COLORS.len());
         if format.is_some() && count > most {
             bail!(UsageError(format!("a plot has room for {most} lobes, not {count}; a .csv takes any number")));
@@ -86,13 +86,16 @@ impl Lobe {
         }
     }
 
-    fn subjects(&self) -> Result<(Vec<Material>, Vec<Shading>)> {
+    fn subjects(&self, destination: &Destination) -> Result<(Vec<Material>, Vec<Shading>)> {
         let (edits, sets): (Vec<_>, _) = self.sets.iter().cloned().partition(|set| Material::takes(set));
         let loader = Loader { inputs: self.scene.clone(), sets, progress: output::progress(), ..Loader::default() };
+        if destination.is_existing_file() {
+            protect(&loader.files()?, std::slice::from_ref(destination))?;
+        }
         let found = loader.materials(&self.materials);
         output::clear_progress();
         let (mut materials, settings) = found?;
-        materials.iter_mut().try_for_each(|material| material.edit(&edits))?;
+        materials.iter_mut().try_for_each(|material| material.edit(&edits, 1.0))?;
         Ok((materials, if self.shading.is_empty() { vec![settings.shading] } else { self.shading.clone() }))
     }
 }

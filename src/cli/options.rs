@@ -5,6 +5,7 @@ use anyhow::Result;
 use burnish::{
     DeviceInfo, DeviceKind, GpuOptions, Renderer, Shot,
     scene::{Loader, Scene, Up},
+    writing::say,
 };
 use clap::{
     Args,
@@ -15,7 +16,7 @@ use std::{fmt::Debug, path::PathBuf, str::FromStr, thread};
 
 #[derive(Args)]
 pub struct SceneOptions {
-    /// .obj models, .toml scenes, .hdr or .exr environments, or built-in scenes' names. Several make one scene
+    /// .obj models, .zip files of them, .toml scenes, images of environments, or built-in scenes' names. Several make one scene
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A preset, or a material of the scene, for every model
@@ -72,7 +73,7 @@ impl DeviceOptions {
     /// Says so if the device is a software driver that nobody asked for.
     pub fn announce(&self, device: &DeviceInfo) {
         if self.device.is_none() && device.kind == DeviceKind::Software {
-            eprintln!("note: no usable GPU, so drawing on the processor with {}", device.name);
+            say(format_args!("note: no usable GPU, so drawing on the processor with {}", device.name));
         }
     }
 

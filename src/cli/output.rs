@@ -1,6 +1,9 @@
 //! What every command prints in the same way: progress, warnings and JSON.
 
-use burnish::scene::{Progress, printable};
+use burnish::{
+    scene::{Progress, printable},
+    writing::say,
+};
 use std::{
     io::{self, IsTerminal, Write},
     sync::Arc,
@@ -16,20 +19,20 @@ pub fn progress() -> Option<Progress> {
     io::stderr().is_terminal().then_some(Arc::new(move |task: &str, done: f32| {
         if start.elapsed() > QUIET_FOR {
             let task: String = printable(task).chars().take(70).collect();
-            eprint!("\x1b[K{task} {:.0}%\r", 100.0 * done);
+            let _ = write!(io::stderr(), "\x1b[K{task} {:.0}%\r", 100.0 * done);
         }
     }))
 }
 
 pub fn clear_progress() {
     if io::stderr().is_terminal() {
-        eprint!("\x1b[K");
+        let _ = write!(io::stderr(), "\x1b[K");
     }
 }
 
 pub fn warn(warnings: &[String]) {
     clear_progress();
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
 }
 
 pub fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> anyhow::Result<()> {

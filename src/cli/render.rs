@@ -6,7 +6,7 @@ mod sweep;
 mod turntable;
 
 use super::{
-    destination::Destination,
+    destination::{Destination, protect},
     options::{DeviceOptions, SceneOptions},
     output,
 };
@@ -88,6 +88,10 @@ impl Render {
         };
 
         let (mut renderer, scene) = self.device.open_with(&grid.as_ref().map_or(loader, Grid::first_loader))?;
+        protect(&scene.files, &destinations)?;
+        if let Some(grid) = grid.as_ref().filter(|_| destinations.iter().any(Destination::is_existing_file)) {
+            protect(&grid.later_files()?, &destinations)?;
+        }
         let probed = self.probe.map(|pixel| renderer.probe(&scene, &shot, pixel)).transpose()?;
         let picture = match (grid, sheet) {
             (Some(grid), Some(sheet)) => Some(grid.render(&mut renderer, scene, &shot, sheet)?),

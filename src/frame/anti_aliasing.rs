@@ -42,8 +42,17 @@ pub fn run(
 fn accumulate(rec: &mut Recorder, scene: &GpuScene, view: &View, latest: &Image) -> Result<Image> {
     let mut mean = rec.image("mean", Format::R32G32B32A32_SFLOAT, view.size)?;
     let weight = 1.0 / (view.sample.index + 1) as f32;
-    let push = shaders::AccumulatePush { size: view.size.as_ivec2(), weight, ..Default::default() };
-    let variant = shaders::AccumulateVariant { curve: tone_map::curve(scene, view), developed: view.plan.plain_camera };
+    let push = shaders::AccumulatePush {
+        backdrop: tone_map::backdrop(&scene.settings, view.output),
+        size: view.size.as_ivec2(),
+        weight,
+        ..Default::default()
+    };
+    let variant = shaders::AccumulateVariant {
+        curve: tone_map::curve(scene, view),
+        has_backdrop: tone_map::has_backdrop(scene),
+        developed: view.plan.plain_camera,
+    };
     rec.dispatch(view.size.extend(1), variant, push, shaders::Accumulate { latest, mean: &mut mean })?;
     Ok(mean)
 }
@@ -77,7 +86,7 @@ fn blend(
         if to_display { tone_map::display(rec, view)? } else { rec.image("no_display", RADIANCE, UVec2::ONE)? };
     let push = shaders::TemporalPush {
         earlier_from_now: earlier_from_now.as_mat4(),
-        backdrop: tone_map::backdrop(&scene.settings),
+        backdrop: tone_map::backdrop(&scene.settings, view.output),
         size: view.size.as_vec2(),
         weight: (blended as f32).recip().max(LEAST_WEIGHT),
         ..Default::default()
@@ -89,7 +98,11 @@ fn blend(
         blended: &mut result,
         display: &mut display,
     };
-    let variant = shaders::TemporalVariant { to_display, curve: tone_map::curve(scene, view) };
+    let variant = shaders::TemporalVariant {
+        to_display,
+        curve: tone_map::curve(scene, view),
+        has_backdrop: tone_map::has_backdrop(scene),
+    };
     rec.dispatch(view.size.extend(1), variant, push, shader)?;
     Ok(if to_display { display } else { result })
 }

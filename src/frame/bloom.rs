@@ -17,7 +17,7 @@ pub fn run(rec: &mut Recorder, view: &View, radiance: &Image) -> Result<Image> {
     let levels = (view.size.y / SMALLEST_HEIGHT).max(2).ilog2() as usize;
     let mut step = |name, level: usize, blurred: &Image, same_size: &Image, spacing, kept| {
         let size = (view.size + (1 << level) - 1) >> level as u32;
-        let mut result = rec.numbered_image(name, level, ImageSpec::target(RADIANCE, size))?;
+        let mut result = rec.numbered_image(name, level, ImageSpec::target(view.radiance_format(), size))?;
         let push = shaders::BloomPush { size: size.as_vec2(), spacing, kept };
         rec.dispatch(size.extend(1), (), push, shaders::Bloom { blurred, same_size, result: &mut result })?;
         anyhow::Ok(result)

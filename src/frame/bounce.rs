@@ -18,6 +18,6 @@ pub fn run(rec: &mut Recorder, lighting: &Lighting, gbuffer: &Gbuffer, radiance:
     let mut gains = rec.image("bounce_gains", Format::R32G32B32A32_SFLOAT, half)?;
     let shader = BounceTrace { gbuffer, surroundings, radiance, gains: &mut gains };
     rec.dispatch(dealt(half), BounceTraceVariant { environment }, (), shader)?;
-    let shader = Bounce { gbuffer, surroundings, gains: &gains, occlusion, radiance };
+    let shader = Bounce { gbuffer, surroundings, gains: &gains, occlusion, before: &radiance.clone(), radiance };
     rec.dispatch(dealt(view.size), BounceVariant { environment }, (), shader)
 }

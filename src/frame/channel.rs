@@ -1,6 +1,6 @@
 //! Channels: one thing that the frame holds, shown in place of the lit picture.
 
-use super::{Output, RADIANCE, View, gbuffer::Gbuffer, shadows::Shadows};
+use super::{Output, View, gbuffer::Gbuffer, shadows::Shadows};
 use crate::{
     gpu::{Format, Image, Recorder},
     gpu_scene::GpuScene,
@@ -115,6 +115,16 @@ impl Channel {
     pub(super) fn is_light(self) -> bool {
         self >= Self::DiffuseLight && self != Self::Exposure
     }
+
+    /// Whether each pixel is to hold a value of one surface, with no other surface, background or dither mixed in.
+    pub(super) fn is_data(self) -> bool {
+        !self.is_light() && self != Self::Exposure
+    }
+
+    /// Whether its samples differ at all.
+    pub(crate) fn varies(self) -> bool {
+        !self.is_data() || matches!(self, Self::Shadows | Self::AmbientOcclusion)
+    }
 }
 
 /// Hands on `radiance` unless the channel is to be made here.
@@ -163,7 +173,7 @@ pub fn keep_before(rec: &mut Recorder, view: &View, pass: Channel, radiance: &Im
 }
 
 fn before(rec: &mut Recorder, view: &View) -> Result<Image> {
-    rec.image("before", RADIANCE, view.size)
+    rec.image("before", view.radiance_format(), view.size)
 }
 
 pub fn show(rec: &mut Recorder, view: &View, style: u32, after: &Image, before: &Image) -> Result<Image> {
@@ -196,11 +206,13 @@ pub fn decode(
 impl Shown {
     /// The values that are black and white.
     fn range(self, scene: &GpuScene, view: &View) -> Option<(f32, f32)> {
-        let bounds = scene.bounds.transformed(&view.view_from_world);
+        let bounds = view.bounds.transformed(&view.view_from_world);
         match self {
             Self::Color => None,
             Self::Between(black, white) => Some((black, white)),
-            Self::Distance => Some((view.parameters.far, (-bounds.max.z as f32).max(0.0))),
+            Self::Distance => {
+                Some(((0.1 * view.bounds.radius() - bounds.min.z) as f32, (-bounds.max.z as f32).max(0.0)))
+            }
             Self::Length => Some((0.0, bounds.radius() as f32)),
             Self::Index => Some((-1.0, scene.materials.sources.len() as f32 - 1.0)),
         }

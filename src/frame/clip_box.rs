@@ -22,6 +22,8 @@ impl ClipBox {
     /// The least and greatest of a linear function over the box.
     fn range(&self, function: impl Fn(Vec4) -> Vec4) -> (Vec4, Vec4) {
         let (middle, reach) = (function(self.center), self.axes.iter().map(|&axis| function(axis).abs()).sum::<Vec4>());
+        // The margin covers rounding, which is large for a box that reaches far out of the view.
+        let reach = reach * 1.000_001;
         (middle - reach, middle + reach)
     }
 

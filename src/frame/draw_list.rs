@@ -2,7 +2,7 @@
 
 use super::{View, clip_box::ClipBox};
 use crate::{
-    gpu::{Buffer, Faces, Recorder},
+    gpu::{Buffer, Cull, Faces, Recorder},
     gpu_scene::{Cluster, Extent, GpuScene},
     shaders::DrawCommand,
 };
@@ -28,14 +28,21 @@ pub struct Draw {
     pub command: DrawCommand,
     pub material: u32,
     pub faces: Faces,
+    /// Whether a face that looks away may have one in its own plane that looks at the viewer, and that must win.
+    pub has_twins: bool,
     pub bounds: ClipBox,
 }
 
 impl Draw {
+    /// Draws of the same state can share a call.
+    pub fn state(&self) -> impl Ord + use<> {
+        (self.material, self.faces, self.has_twins)
+    }
+
     /// Whether one command can draw this and then `next`.
     fn leads_into(&self, next: &Self) -> bool {
         let DrawCommand { first_index, index_count, first_instance, .. } = self.command;
-        (self.material, self.faces) == (next.material, next.faces)
+        self.state() == next.state()
             && (first_index + index_count, first_instance) == (next.command.first_index, next.command.first_instance)
     }
 }
@@ -54,6 +61,7 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
         if optimize && clipped(&mesh.extent).is_outside(from.range) {
             continue;
         }
+        let has_twins = scene.settings.back_faces && scene.has_twins(instance);
         for Cluster { part, extent, solid, levels } in &mesh.clusters {
             let Some(material) = drawn_as(instance.materials[*part]) else { continue };
             let bounds = clipped(extent);
@@ -73,8 +81,9 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
                 vertex_offset: mesh.first_vertex,
                 first_instance: group.instances.start,
             };
-            let faces = Faces { cull_back: hides_inside || !scene.settings.back_faces, clockwise: group.is_mirrored };
-            let draw = Draw { command, material, faces, bounds };
+            let cull = if hides_inside || !scene.settings.back_faces { Cull::Back } else { Cull::Neither };
+            let faces = Faces { cull, clockwise: group.is_mirrored };
+            let draw = Draw { command, material, faces, has_twins, bounds };
             match draws.last_mut().filter(|last| group.extent.is_some() && last.leads_into(&draw)) {
                 Some(last) => last.command.index_count += command.index_count,
                 None => draws.push(draw),
@@ -90,7 +99,7 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
 /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
 pub fn batch(rec: &Recorder, draws: &mut [Draw]) {
     if !rec.gpu().is_software() {
-        draws.sort_by_key(|draw| (draw.material, draw.faces));
+        draws.sort_by_key(Draw::state);
     }
 }
 
@@ -100,7 +109,7 @@ pub fn upload<'a>(rec: &mut Recorder, draws: impl IntoIterator<Item = &'a Draw>)
 
 /// The runs of draws that one call can make, each with its first draw.
 pub fn runs(draws: &[Draw]) -> impl Iterator<Item = (Range<usize>, Draw)> {
-    draws.chunk_by(|a, b| (a.material, a.faces) == (b.material, b.faces)).scan(0, |end, run| {
+    draws.chunk_by(|a, b| a.state() == b.state()).scan(0, |end, run| {
         *end += run.len();
         Some((*end - run.len()..*end, run[0]))
     })

@@ -7,7 +7,7 @@ use super::{
     occlusion_cull,
 };
 use crate::{
-    gpu::{Blend, Buffer, Depth, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
+    gpu::{Blend, Buffer, Cull, Depth, Faces, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
     scene::Material,
     shaders::{self, DrawCommand, GbufferInput, GbufferPush, GbufferVariant},
@@ -74,7 +74,7 @@ impl Gbuffer {
             Kind::Opaque => (
                 ["depth", "core", "coat", "extras", "identity"],
                 0,
-                [any.coat || inspected, any.extras || inspected, inspected],
+                [any.coat || inspected, any.extras || inspected, inspected || view.plan.shadows],
             ),
             Kind::Layer(number) => (
                 ["layer_depth", "layer_core", "layer_coat", "layer_extras", "layer_identity"],
@@ -143,20 +143,28 @@ impl Gbuffer {
         pass.scissor(corner, size);
 
         let pixel_variance = PIXEL_VARIANCE / view.sample.count as f32;
-        for (range, Draw { material, mut faces, .. }) in draw_list::runs(draws) {
+        for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(draws) {
             let (variant, raster) = pipeline(scene, view, kind, has, scene.materials.each[material as usize]);
-            faces.cull_back &= kind != Kind::Exits;
-            pass.pipeline(variant, raster, faces)?;
-            pass.textures(&scene.materials.texture_sets[material as usize]);
-            let color_words = color_words(&scene.materials.sources[material as usize]);
-            pass.push(GbufferPush {
-                color_words,
-                material,
-                pixel_variance,
-                is_first_layer: nearer.is_none().into(),
-                ..Default::default()
-            });
-            pass.draw_indirect(range);
+            let sides: &[Cull] = match faces.cull {
+                _ if kind == Kind::Exits => &[Cull::Neither],
+                // The faces that look away are drawn apart, to yield to their twins.
+                Cull::Neither if has_twins => &[Cull::Back, Cull::Front],
+                cull => &[cull],
+            };
+            for &cull in sides {
+                let depth = if cull == Cull::Front { Depth::Yielding } else { Depth::Nearest };
+                pass.pipeline(variant, Raster { depth, ..raster }, Faces { cull, ..faces })?;
+                pass.textures(&scene.materials.texture_sets[material as usize]);
+                pass.push(GbufferPush {
+                    color_words: color_words(&scene.materials.sources[material as usize]),
+                    material,
+                    pixel_variance,
+                    is_first_layer: nearer.is_none().into(),
+                    yields: (depth == Depth::Yielding).into(),
+                    ..Default::default()
+                });
+                pass.draw_indirect(range.clone());
+            }
         }
         Ok(())
     }
@@ -190,6 +198,7 @@ fn pipeline(scene: &GpuScene, view: &View, kind: Kind, has: [bool; 3], material:
         anisotropic: material.anisotropy || inspected,
         cut_out: material.cut_out,
         two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
+        bulges: !scene.shadowed_lights().is_empty() && kind != Kind::Exits,
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,

@@ -70,7 +70,8 @@ impl<'a> Lighting<'a> {
 
     pub fn run(&self, rec: &mut Recorder, gbuffer: &Gbuffer) -> Result<Lit> {
         let (view, count, whole) = (self.view, self.lights.shaded.len(), self.variant(rec, gbuffer));
-        let mut output = |name, used| rec.image(name, RADIANCE, if used { view.size } else { UVec2::ONE });
+        let mut output =
+            |name, used| rec.image(name, view.radiance_format(), if used { view.size } else { UVec2::ONE });
         let mut lit = Lit {
             beneath: output("beneath", view.plan.subsurface || view.plan.transparency)?,
             mirror: Mirror {
@@ -102,7 +103,7 @@ impl<'a> Lighting<'a> {
             };
             let target = match variant.to_display {
                 true => tone_map::display(rec, view)?,
-                false => rec.image(names[batch % 2], RADIANCE, view.size)?,
+                false => rec.image(names[batch % 2], view.radiance_format(), view.size)?,
             };
             let earlier = std::mem::replace(&mut lit.radiance, target);
             if variant.starts_black {
@@ -148,6 +149,7 @@ impl<'a> Lighting<'a> {
                 occlusion: self.occlusion,
                 earlier,
                 target: &mut lit.radiance,
+                earlier_beneath: &lit.beneath.clone(),
                 beneath: &mut lit.beneath,
                 mirror_lobe: &mut lit.mirror.lobe,
                 mirror_light: &mut lit.mirror.light,
@@ -203,6 +205,7 @@ impl<'a> Lighting<'a> {
             reflections: plan.reflections && is_opaque,
             translucent: !is_opaque,
             curve: if plan.ends_with_lighting() { tone_map::curve(scene, view) } else { 0 },
+            has_backdrop: plan.ends_with_lighting() && tone_map::has_backdrop(scene),
             show,
             probed: self.probed.is_some(),
             group_width: if rec.gpu().is_software() { 8 } else { TILE_SIZE * TILE_SIZE },

@@ -74,12 +74,16 @@ pub fn surroundings(scene: &GpuScene, view: &View, ambient: Vec3) -> shaders::Su
     let (intensity, rotation) =
         scene.environment.as_ref().map_or((0.0, 0.0), |given| (given.intensity, given.rotation));
     let exposed = intensity * view.parameters.exposure;
+    let suns = &scene.environment_maps.suns;
     shaders::Surroundings {
         environment_from_view: Mat4::from_rotation_y(-rotation.to_radians()) * view.parameters.world_from_view,
-        backdrop: tone_map::backdrop(&scene.settings),
+        backdrop: tone_map::backdrop(&scene.settings, view.output),
         studio_backdrop: studio::BACKDROP * exposed,
         ambient,
         scale: scene.environment_maps.scale * exposed,
         background_roughness: scene.settings.background_blur,
+        suns: std::array::from_fn(|index| suns.get(index).copied().unwrap_or_default()),
+        sun_count: suns.len() as u32,
+        ..Default::default()
     }
 }

@@ -43,7 +43,7 @@ impl Plan {
         };
         let surrounded =
             scene.environment.is_some() || scene.lights.iter().any(|light| light.kind == LightKind::Ambient);
-        let shadows = !inspected && scene.shadowed_lights().next().is_some();
+        let shadows = !inspected && !scene.shadowed_lights().is_empty();
         let occlusion =
             !inspected && settings.ambient_occlusion && (surrounded || channel == Some(Channel::AmbientOcclusion));
         let temporal = request.temporal && settings.anti_aliasing && reaches(Channel::AntiAliasing);

@@ -62,7 +62,7 @@ pub fn probe(
     lighting.probed = Some((pixel.as_ivec2(), contributions.clone()));
     let radiance = lighting.run(rec, &gbuffer)?.radiance;
     let unexposed = |radiance: Vec4| radiance.truncate() / view.parameters.exposure;
-    let whole = rec.read_image::<[half::f16; 4]>(&radiance)?[(pixel.y * view.size.x + pixel.x) as usize];
+    let whole = rec.read_image::<[f32; 4]>(&radiance)?[(pixel.y * view.size.x + pixel.x) as usize];
 
     let indices =
         scene.lights.iter().enumerate().filter(|(_, light)| light.kind != LightKind::Ambient).map(|(index, _)| index);
@@ -84,7 +84,7 @@ pub fn probe(
         name: scene.materials.sources[material].name.clone(),
         position: view.view_from_world.inverse().transform_point3(in_view.as_dvec3()),
         values: Channel::VARIANTS.iter().filter_map(value).collect(),
-        other_light: (unexposed(whole.map(f32::from).into()) - from_lights).max(Vec3::ZERO),
+        other_light: (unexposed(whole.into()) - from_lights).max(Vec3::ZERO),
         lights,
     }))
 }

@@ -18,5 +18,5 @@ pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, mirror: &Mirror, 
     let mut rays = rec.image("rays", Format::R32G32B32A32_UINT, view.size)?;
     rec.clear_image("reflection_trace", &mut rays, Vec4::ZERO)?;
     rec.dispatch(quads, (), (), ReflectionTrace { gbuffer, mirror, radiance, rays: &mut rays })?;
-    rec.dispatch(quads, (), (), Reflections { gbuffer, mirror, rays: &rays, radiance })
+    rec.dispatch(quads, (), (), Reflections { gbuffer, mirror, rays: &rays, before: &radiance.clone(), radiance })
 }

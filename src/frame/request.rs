@@ -1,7 +1,7 @@
 //! What one frame is asked for.
 
-use super::Channel;
-use crate::scene::Camera;
+use super::{Channel, RADIANCE};
+use crate::{gpu::Format, scene::Camera};
 use glam::{UVec2, Vec2};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,11 @@ impl Request {
     pub fn still(camera: Camera, size: UVec2, sample: Sample) -> Self {
         let (aspect, output, reuse) = (size.x as f32 / size.y as f32, Output::Display, Reuse::Unchanged);
         Self { camera, size, aspect, sample, temporal: false, channel: None, output, reuse }
+    }
+
+    /// Half floats serve a display, once the light is exposed. A linear picture must hold any light.
+    pub fn radiance_format(&self) -> Format {
+        if self.output == Output::Linear { Format::R32G32B32A32_SFLOAT } else { RADIANCE }
     }
 
     pub fn moving(camera: Camera, size: UVec2, reuse: Reuse) -> Self {

@@ -83,7 +83,7 @@ impl<'a> Casters<'a> {
         };
         let list = |job: &'a Job| {
             let mut draws = draw_list::build(scene, view, &job.from, drawn_as);
-            draws.sort_by_key(|draw| (draw.material, draw.faces));
+            draws.sort_by_key(Draw::state);
             (job, draws)
         };
         let lists = Vec::from_iter(jobs.iter().map(list));

@@ -67,12 +67,11 @@ impl LightMaps {
         }
 
         let margin = if light.radius > 0.0 { 1.2 } else { 1.03 };
-        let reach = light.range.map_or(bounds.radius(), |range| bounds.radius().min(range.into()));
         let record = shaders::Shadow {
             kind: if is_cube { shaders::SHADOW_CUBE } else { shaders::SHADOW_SPOT },
             map_count: if is_cube { 6 } else { 1 },
             zoom: 1.0 / (margin * if is_cube { 1.0 } else { light.outer_angle.max(0.01).to_radians().tan() }),
-            depth_scale: (1e-4 * reach) as f32,
+            depth_scale: near_plane(light, bounds, &watcher.camera) as f32,
             softness: light.radius,
             ..Default::default()
         };
@@ -112,6 +111,15 @@ impl LightMaps {
             |[x, y, z, w]: [DVec4; 4]| DMat4::from_cols(x, y, z, w).transpose() * DMat4::from(self.light_from_world);
         (record, rows.into_iter().map(matrix).collect())
     }
+}
+
+/// A lamp's maps leave out what is nearer than this, so that a ceiling that it lies in can't hide it by rounding.
+/// Rounding grows with the distance from the eye, so in a large scene this follows that, in steps that are seldom taken.
+fn near_plane(light: &Light, bounds: Bounds, camera: &Camera) -> f64 {
+    let reach = light.range.map_or(bounds.radius(), |range| bounds.radius().min(range.into()));
+    let from_eye = camera.position.distance(light.position).max(camera.position.distance(camera.target));
+    let in_steps = 16f64.powf((1e-3 * from_eye).log(16.0).floor());
+    in_steps.min(1e-4 * reach)
 }
 
 /// The first holds the whole scene, wherever the camera is. Each further one holds a nearer part of the view in a

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, Load, Recorder},
     gpu_scene::GpuScene,
-    scene::{Light, LightKind, limits},
+    scene::{Light, LightKind},
     shaders::{self, ShadowsInput},
 };
 use anyhow::Result;
@@ -54,11 +54,11 @@ struct Map {
 }
 
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Option<Drawn>) -> Result<Shadows> {
-    let lights: Vec<_> =
-        scene.shadowed_lights().take(if view.plan.shadows { limits::SHADOWED_LIGHTS } else { 0 }).collect();
+    let indices = if view.plan.shadows { scene.shadowed_lights() } else { &[] };
+    let lights = Vec::from_iter(indices.iter().map(|&index| &scene.lights[index]));
     let held = drawn.as_ref().filter(|_| view.reuse == Reuse::WithoutFollowing);
     let watcher = held.map_or_else(|| Watcher::of(view), |held| held.watcher);
-    let placed = Vec::from_iter(lights.iter().map(|(_, light)| LightMaps::new(light, scene.bounds, &watcher)));
+    let placed = Vec::from_iter(lights.iter().map(|light| LightMaps::new(light, view.bounds, &watcher)));
     let count = placed.iter().map(LightMaps::count).sum::<u32>();
     let columns = ((count as f32).sqrt().ceil() as u32).max(1);
     let grid = UVec2::new(columns, count.div_ceil(columns).max(1));
@@ -70,7 +70,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     let map_size = largest.min(ATLAS_SIDE.min(rec.gpu().max_image_size()) / columns);
 
     let (mut records, mut maps, mut sources) = (Vec::new(), Vec::new(), Vec::new());
-    for (placed, (_, light)) in placed.iter().zip(&lights) {
+    for (placed, light) in placed.iter().zip(&lights) {
         let (record, matrices) = placed.finish(maps.len() as u32, map_size, view);
         records.push(record);
         for clip_from_world in matrices {
@@ -112,8 +112,8 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
 
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, ..Default::default() };
     Ok(Shadows {
-        any_soft: lights.iter().any(|(_, light)| light.radius > 0.0),
-        lights: lights.into_iter().map(|(index, _)| index).collect(),
+        any_soft: lights.iter().any(|light| light.radius > 0.0),
+        lights: indices.to_vec(),
         records: rec.upload("shadow_records", &records)?,
         layout: rec.upload("atlas_layout", &[layout])?,
         depth,

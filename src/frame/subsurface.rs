@@ -12,5 +12,6 @@ pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, beneath: &Image, 
     if !view.plan.subsurface {
         return Ok(());
     }
-    rec.dispatch(dealt(view.size), (), (), shaders::Subsurface { gbuffer: gbuffer.input(view), beneath, radiance })
+    let shader = shaders::Subsurface { gbuffer: gbuffer.input(view), beneath, before: &radiance.clone(), radiance };
+    rec.dispatch(dealt(view.size), (), (), shader)
 }

@@ -34,15 +34,18 @@ pub fn run(
     }
     let (settings, is_picture) = (&scene.settings, view.channel.is_none());
     let variant = shaders::ToneMapVariant {
+        curve: curve(scene, view),
+        has_backdrop: has_backdrop(scene),
         // With a plain camera, only a mean of samples gets this far, and each has had the curve.
-        curve: if view.plan.plain_camera && view.plan.accumulate { shaders::TONE_MAP_NONE } else { curve(scene, view) },
+        developed: view.plan.plain_camera && view.plan.accumulate,
+        dithered: view.channel.is_none_or(Channel::is_light),
         bloom: view.plan.bloom && is_picture,
         fringes: settings.chromatic_aberration > 0.0 && is_picture,
         metered: view.plan.metered && view.channel != Some(Channel::Exposure),
     };
     let push = shaders::ToneMapPush {
         white_balance: Mat4::from_mat3(if is_picture { white_balance(settings.white_balance) } else { Mat3::IDENTITY }),
-        backdrop: backdrop(settings),
+        backdrop: backdrop(settings, view.output),
         size: view.size.as_vec2(),
         bloom: settings.bloom.min(1.0),
         fringe: FULL_FRINGE * settings.chromatic_aberration,
@@ -81,11 +84,16 @@ pub fn curve(scene: &GpuScene, view: &View) -> u32 {
     }
 }
 
-/// The colour and opacity that show where the picture isn't covered.
-pub fn backdrop(settings: &Settings) -> Vec4 {
+pub fn has_backdrop(scene: &GpuScene) -> bool {
+    scene.settings.background != Background::Environment
+}
+
+/// The colour and opacity that show where the picture isn't covered. A transparent one is made to look right on white.
+pub fn backdrop(settings: &Settings, output: Output) -> Vec4 {
     match settings.background {
         Background::Environment => Vec4::W,
         Background::Color(color) => color.extend(1.0),
+        Background::Transparent if output == Output::Display => Vec3::ONE.extend(0.0),
         Background::Transparent => Vec4::ZERO,
     }
 }

@@ -2,7 +2,7 @@
 //! matters. Then, farthest first, each is lit as a G-buffer of its own and put over what lies behind it.
 
 use super::{
-    Channel, RADIANCE,
+    Channel,
     area::{Area, dealt},
     channel,
     draw_list::{self, Draw},
@@ -71,7 +71,7 @@ fn combine(
     radiance: &mut Image,
 ) -> Result<()> {
     let Lighting { scene, view, .. } = *lighting;
-    let (lit, mut combined) = (lighting.run(rec, layer)?, rec.image("combined", RADIANCE, view.size)?);
+    let (lit, mut combined) = (lighting.run(rec, layer)?, rec.image("combined", view.radiance_format(), view.size)?);
     let (corner, size) = layer.area.pixels(view.size);
     let variant = shaders::TransparencyVariant { solids: exits.is_some(), environment: scene.environment.is_some() };
     let shader = shaders::Transparency {

@@ -30,6 +30,8 @@ pub enum Depth {
     Ignore,
     /// The nearest surface wins.
     Nearest,
+    /// The same, but it loses to one in its own plane.
+    Yielding,
     /// The same, pushed back along its slope, as a shadow map needs.
     Shadow,
     /// What is there hides what is drawn, and stays as it is.
@@ -246,14 +248,14 @@ fn create_graphics(
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .polygon_mode(if state.edges_only { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
         .line_width(1.0)
-        .depth_bias_enable(depth == Depth::Shadow)
-        .depth_bias_constant_factor(-4.0)
+        .depth_bias_enable(matches!(depth, Depth::Yielding | Depth::Shadow))
+        .depth_bias_constant_factor(if depth == Depth::Yielding { -128.0 } else { -4.0 })
         .depth_bias_slope_factor(-0.125);
     let multisample =
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth != Depth::Ignore)
-        .depth_write_enable(matches!(depth, Depth::Nearest | Depth::Shadow))
+        .depth_write_enable(matches!(depth, Depth::Nearest | Depth::Yielding | Depth::Shadow))
         .depth_compare_op(vk::CompareOp::GREATER);
     let targets: Vec<_> = blend[..state.color_formats.len()].iter().map(|&blend| blend_state(blend)).collect();
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);

@@ -196,8 +196,15 @@ impl Recorder {
         let (gpu, program) = (self.gpu.clone(), S::PROGRAM);
         let layout = gpu.layout(program)?;
         let set = self.current.descriptor_set(layout.bindings)?;
-        for (slot, resource) in program.slots.iter().zip(shader.resources()) {
-            let usage = slot.kind.use_in(program);
+        let resources = shader.resources();
+        // A shader can change an image of any format in place by taking it twice: to fetch from, and to store to.
+        let is_also_written = |image: &Image| {
+            let mut written =
+                program.slots.iter().zip(&resources).filter(|(slot, _)| slot.kind == SlotKind::WriteImage);
+            written.any(|(_, other)| matches!(other, Resource::Image(it) if Arc::ptr_eq(&it.memory, &image.memory)))
+        };
+        for (slot, resource) in program.slots.iter().zip(&resources) {
+            let mut usage = slot.kind.use_in(program);
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(slot.binding);
             let write = write.descriptor_type(slot.kind.descriptor_type());
             match resource {
@@ -210,7 +217,11 @@ impl Recorder {
                     unsafe { gpu.raw.update_descriptor_sets(&[write.buffer_info(&info)], &[]) };
                 }
                 Resource::Image(image) => {
-                    self.use_image(image, usage);
+                    if slot.kind == SlotKind::Fetch && is_also_written(image) {
+                        usage.layout = vk::ImageLayout::GENERAL;
+                    } else {
+                        self.use_image(image, usage);
+                    }
                     let sampler = match slot.kind {
                         SlotKind::Compare => gpu.samplers.compare,
                         SlotKind::Sample if image.spec().shape == Shape::Panorama => gpu.samplers.panorama,

@@ -26,10 +26,19 @@ pub struct Targets<'a> {
     pub depth: Option<(&'a mut Image, Load)>,
 }
 
-/// Which side of a triangle is its front, and whether the other is drawn.
+/// The side of a triangle that isn't drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Cull {
+    #[default]
+    Neither,
+    Back,
+    Front,
+}
+
+/// Which side of a triangle is its front, and which is left out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Faces {
-    pub cull_back: bool,
+    pub cull: Cull,
     pub clockwise: bool,
 }
 
@@ -146,7 +155,11 @@ impl<S: Shader> RenderPass<'_, S> {
         }
         if self.faces.replace(faces) != Some(faces) {
             let (device, recording) = self.raw();
-            let culled = if faces.cull_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+            let culled = match faces.cull {
+                Cull::Neither => vk::CullModeFlags::NONE,
+                Cull::Back => vk::CullModeFlags::BACK,
+                Cull::Front => vk::CullModeFlags::FRONT,
+            };
             let front = if faces.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
             unsafe {
                 device.cmd_set_cull_mode(recording, culled);

@@ -32,24 +32,31 @@ impl Recorder {
         Ok(())
     }
 
-    /// Fills one level from tightly packed rows, the top one first.
+    /// Fills one level from tightly packed rows, the top one first. A cube's faces follow each other.
     pub fn write_image(&mut self, image: &mut Image, level: u32, bytes: &[u8]) -> Result<()> {
         let size = image.spec().level_size(level);
-        let row_bytes = bytes.len() / size.y as usize;
+        let layer_bytes = bytes.len() / image.spec().whole().layer_count as usize;
+        let row_bytes = layer_bytes / size.y as usize;
         let rows = PIECE.div_ceil(row_bytes);
-        for (index, piece) in bytes.chunks(rows * row_bytes).enumerate() {
-            let staged = self.stage(piece)?;
-            self.begin_pass("upload")?;
-            self.use_buffer(&staged, Use::COPY_FROM);
-            self.use_image(image, Use::COPY_TO);
-            self.flush_barriers();
-            let piece_size = UVec2::new(size.x, (piece.len() / row_bytes) as u32);
-            let region = [region(image, level, staged.offset, UVec2::new(0, (index * rows) as u32), piece_size)];
-            let (from, to) = (staged.memory.raw, image.memory.raw);
-            unsafe {
-                self.gpu.raw.cmd_copy_buffer_to_image(self.current.commands, from, to, Use::COPY_TO.layout, &region)
-            };
+        for (layer, bytes) in (0..).zip(bytes.chunks(layer_bytes)) {
+            for (index, piece) in bytes.chunks(rows * row_bytes).enumerate() {
+                let staged = self.stage(piece)?;
+                let piece_size = UVec2::new(size.x, (piece.len() / row_bytes) as u32);
+                let mut region = region(image, level, staged.offset, UVec2::new(0, (index * rows) as u32), piece_size);
+                region.image_subresource.base_array_layer = layer;
+                self.copy_to_image(&staged, image, region)?;
+            }
         }
+        Ok(())
+    }
+
+    fn copy_to_image(&mut self, from: &Span, to: &mut Image, region: vk::BufferImageCopy) -> Result<()> {
+        self.begin_pass("upload")?;
+        self.use_buffer(from, Use::COPY_FROM);
+        self.use_image(to, Use::COPY_TO);
+        self.flush_barriers();
+        let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
+        unsafe { self.gpu.raw.cmd_copy_buffer_to_image(commands, from, to, Use::COPY_TO.layout, &[region]) };
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! An environment on the device, prefiltered for every roughness. See `shaders/lib/environment.glsl`.
 
-use super::panorama::Level;
+use super::{irradiance::Irradiance, panorama::Level};
 use crate::{
     gpu::{Format, Image, ImageSpec, Recorder, Shape},
-    shaders::{self, GLOSSY_LEVELS},
+    shaders::{self, GLOSSY_LEVELS, Sun},
 };
 use anyhow::{Result, ensure};
 use glam::{UVec2, UVec3, Vec3};
@@ -22,6 +22,8 @@ pub struct EnvironmentMaps {
     pub panorama: Image,
     pub glossy: Image,
     pub irradiance: Image,
+    /// What the first level of `irradiance` leaves out.
+    pub suns: Vec<Sun>,
     /// From texels to radiance.
     pub scale: f32,
     pub mean: Vec3,
@@ -33,7 +35,7 @@ impl EnvironmentMaps {
         let image =
             |name, shape| Image::new(rec.gpu(), name, ImageSpec { shape, ..ImageSpec::target(FORMAT, UVec2::ONE) });
         let (panorama, cube) = (image("no_panorama", Shape::Panorama)?, image("no_cube", Shape::Cube)?);
-        Ok(Self { panorama, glossy: cube.clone(), irradiance: cube, scale: 0.0, mean: Vec3::ZERO })
+        Ok(Self { panorama, glossy: cube.clone(), irradiance: cube, suns: Vec::new(), scale: 0.0, mean: Vec3::ZERO })
     }
 
     pub fn new(rec: &mut Recorder, image: &Rgb32FImage) -> Result<Self> {
@@ -49,6 +51,7 @@ impl EnvironmentMaps {
 
         let spec = ImageSpec { format: FORMAT, size, levels: size.max_element().ilog2() + 1, shape: Shape::Panorama };
         let mut panorama = Image::new(rec.gpu(), "panorama", spec)?;
+        let matte = Irradiance::of(&level, scale);
         let mut plain = level;
         rec.write_image(&mut panorama, 0, bytemuck::cast_slice(&plain.to_halves(scale)))?;
         for index in 1..spec.levels {
@@ -60,20 +63,25 @@ impl EnvironmentMaps {
         let mean = plain.mean();
 
         let (side, taps) = if peak < GENTLE_CONTRAST * mean.max_element() { (64, 12) } else { (128, 96) };
+        let gpu = rec.gpu().clone();
         let cube = |name, side, levels| {
             let spec = ImageSpec { format: FORMAT, size: UVec2::splat(side), levels, shape: Shape::Cube };
-            Image::new(rec.gpu(), name, spec)
+            Image::new(&gpu, name, spec)
         };
-        let (glossy, irradiance) = (cube("glossy", side, GLOSSY_LEVELS)?, cube("irradiance", side / 4, 1)?);
-        for level in 0..=GLOSSY_LEVELS {
-            let mut faces = if level < GLOSSY_LEVELS { glossy.level(level) } else { irradiance.level(0) };
+        let mut irradiance = cube("irradiance", matte.side, matte.levels.len() as u32)?;
+        for (index, faces) in (0..).zip(&matte.levels) {
+            rec.write_image(&mut irradiance, index, bytemuck::cast_slice(&faces.to_halves(1.0)))?;
+        }
+        let glossy = cube("glossy", side, GLOSSY_LEVELS)?;
+        for level in 0..GLOSSY_LEVELS {
+            let mut faces = glossy.level(level);
             let side = faces.size().x;
-            let push = shaders::PrefilterPush { side, level, taps: taps << level.min(3) };
+            let push = shaders::PrefilterPush { side, level, taps: taps << level };
             let shader = shaders::Prefilter { panorama: &panorama, faces: &mut faces };
             rec.dispatch(UVec3::new(side, side, 6), (), push, shader)?;
         }
         // The device gets on with this while the first frame's pipelines are made.
         rec.submit()?;
-        Ok(Self { panorama, glossy, irradiance, scale, mean })
+        Ok(Self { panorama, glossy, irradiance, suns: matte.suns, scale, mean })
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Geometry {
     pub sources: Vec<Arc<Mesh>>,
@@ -27,6 +27,8 @@ pub struct MeshRange {
     pub first_index: u32,
     pub extent: Extent,
     pub clusters: Vec<Cluster>,
+    /// Found out when it first matters.
+    pub has_twins: OnceLock<bool>,
 }
 
 impl Geometry {
@@ -71,7 +73,7 @@ fn pack(
     for ((mesh, indices), clusters) in sources.iter().zip(indices).zip(clusters) {
         rec.write_buffer(&mut buffer, first_index as usize, indices)?;
         let extent = Extent::around(clusters.iter().map(|cluster| cluster.extent));
-        meshes.push(MeshRange { first_vertex, first_index, extent, clusters });
+        meshes.push(MeshRange { first_vertex, first_index, extent, clusters, has_twins: OnceLock::new() });
         first_vertex += mesh.positions.len() as i32;
         first_index += indices.len() as u32;
     }

@@ -19,6 +19,7 @@ pub struct Materials {
     pub each: Vec<Features>,
     pub texture_sets: Vec<TextureSet>,
     pub any: Features,
+    pub brightest_emission: f32,
     /// Has the lighting ready for every lobe, so that an edit never waits for that large shader to compile.
     pub editable: bool,
     textures: Vec<Arc<Texture>>,
@@ -36,6 +37,7 @@ impl Materials {
             each: Vec::new(),
             texture_sets: Vec::new(),
             any: Features::default(),
+            brightest_emission: 0.0,
             editable: false,
             textures: Vec::new(),
             images: Vec::new(),
@@ -45,6 +47,16 @@ impl Materials {
 
     pub fn is_opaque(&self, material: usize) -> bool {
         self.each[material].is_opaque()
+    }
+
+    /// The G-buffer holds emission from 2^-32 to 2^32 times this. It is a power of two that leaves room for a map
+    /// to brighten the brightest.
+    pub fn emission_scale(&self) -> f32 {
+        if self.brightest_emission > 0.0 {
+            (self.brightest_emission.log2().ceil() - 15.0).max(-126.0).exp2()
+        } else {
+            1.0
+        }
     }
 
     /// Returns whether shadows may have changed. Those of an opaque material don't depend on its keys.
@@ -73,7 +85,10 @@ impl Materials {
             texture_sets.push(set.clone());
         }
         self.texture_sets = texture_sets;
-        self.buffer = rec.create_buffer("materials", &scene.materials.iter().map(record).collect::<Vec<_>>())?;
+        let emissions = scene.materials.iter().map(|material| material.emission_color.max_element());
+        self.brightest_emission = emissions.fold(0.0, f32::max);
+        let records = Vec::from_iter(scene.materials.iter().map(|material| record(material, self.emission_scale())));
+        self.buffer = rec.create_buffer("materials", &records)?;
         let before = std::mem::replace(&mut self.each, scene.materials.chunks(1).map(Features::of).collect());
         let casts_as_before = |index: usize| {
             self.sources[index] == scene.materials[index] || (before[index].is_opaque() && self.is_opaque(index))
@@ -95,11 +110,11 @@ impl From<&Material> for Keys {
     }
 }
 
-fn record(material: &Material) -> shaders::Material {
+fn record(material: &Material, emission_scale: f32) -> shaders::Material {
     let map = |key| material.maps.get(&key).copied().unwrap_or_default();
     let angles = [material.anisotropy_angle, material.coat_anisotropy_angle].map(f32::to_radians);
     shaders::Material {
-        keys: material.into(),
+        keys: Keys { emission_color: material.emission_color / emission_scale, ..material.into() },
         tangent_axis: material.tangent_axis.unwrap_or_default().normalize_or_zero(),
         anisotropy_angle: angles[0],
         coat_anisotropy_angle: angles[1],

@@ -42,6 +42,21 @@ impl Bounds {
         if self.is_empty() { 0.0 } else { self.min.distance(self.max) / 2.0 }
     }
 
+    /// Its longest side once it is placed, however that turns it. 0 for an empty box.
+    pub(crate) fn longest_side(&self, transform: &DAffine3) -> f64 {
+        let stretch = DVec3::from_array([0, 1, 2].map(|axis| transform.matrix3.col(axis).length()));
+        ((self.max - self.min) * stretch).max_element().max(0.0)
+    }
+
+    /// The gap between two boxes, or 0 if they meet.
+    pub(crate) fn distance(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+    }
+
+    pub(crate) fn distance_to(&self, point: DVec3) -> f64 {
+        self.distance(&Self { min: point, max: point })
+    }
+
     pub(crate) fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }

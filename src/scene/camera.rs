@@ -111,7 +111,7 @@ fn usable_up(up: DVec3, back: DVec3, azimuth: f64) -> DVec3 {
 /// The position and target of a camera that has a position, which azimuth and elevation swing around the target.
 fn placed(scene: &Scene, position: DVec3, up: DVec3) -> (DVec3, DVec3) {
     let settings = &scene.camera;
-    let mut target = settings.target.unwrap_or_else(|| scene.bounds().center());
+    let mut target = settings.target.unwrap_or_else(|| scene.subject_bounds().center());
     if (position - target).try_normalize().is_none() {
         target = position - horizon(up).z_axis * position.length().max(1.0);
     }
@@ -128,9 +128,16 @@ fn placed(scene: &Scene, position: DVec3, up: DVec3) -> (DVec3, DVec3) {
 pub(super) fn framed(scene: &Scene, back: DVec3, up: DVec3, aspect: f64) -> (DVec3, DVec3) {
     let right = up.cross(back).normalize();
     let world_from_view = DMat3::from_cols(right, back.cross(right), back);
-    let bounds = scene.bounds();
+    let bounds = scene.subject_bounds();
     let pivot = scene.camera.target.unwrap_or(bounds.center());
     let mut points = sample_points(scene);
+    if bounds != scene.bounds() {
+        points.retain(|point| bounds.distance_to(*point) <= 1e-6 * bounds.radius());
+        // An even sample may miss what is outermost in the subject, where a speck took its place.
+        if Bounds::of(points.iter().copied()).radius() < 0.95 * bounds.radius() {
+            points = bounds.corners().into();
+        }
+    }
     if points.is_empty() || bounds.radius() == 0.0 {
         points = Bounds { min: pivot - 1.0, max: pivot + 1.0 }.corners().into();
     }

@@ -4,6 +4,7 @@
 //! merged, later over earlier, and only then checked and read (`tables`, `materials`). So an override goes through
 //! the same checks as a file, and an error can always point at its cause.
 
+mod count;
 mod flatten;
 mod materials;
 mod tables;
@@ -13,15 +14,18 @@ mod values;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glam::DAffine3;
 
-use super::{CameraSettings, Environment, Light, Loader, Settings, builtin, messages::suggestion, text};
+use super::{
+    CameraSettings, Environment, Light, Loader, Settings, builtin, files::Files, kinds::FileKind, limits,
+    messages::suggestion, text,
+};
 pub use flatten::flatten;
 use materials::MaterialEdit;
-pub use tables::MOST_LIGHTS_WITH_SHADOWS;
 use tree::{Node, Origin, Value};
 
 /// Something that says what the scene holds.
@@ -29,6 +33,7 @@ pub struct Source {
     kind: SourceKind,
     /// Later ones outrank earlier ones.
     rank: usize,
+    files: Arc<Files>,
 }
 
 enum SourceKind {
@@ -68,48 +73,64 @@ impl Source {
     pub fn file(&self) -> Option<&PathBuf> {
         if let SourceKind::SceneFile { path, .. } = &self.kind { Some(path) } else { None }
     }
+
+    pub fn environment(&self) -> Option<&PathBuf> {
+        if let SourceKind::Environment(path) = &self.kind { Some(path) } else { None }
+    }
 }
 
-pub fn sources(loader: &Loader) -> Result<Vec<Source>> {
+pub fn sources(loader: &Loader, files: &Arc<Files>) -> Result<Vec<Source>> {
     let default = [PathBuf::from(builtin::DEFAULT)];
     let inputs = if loader.inputs.is_empty() { &default } else { &loader.inputs[..] };
-    let mut kinds = inputs.iter().map(|input| input_kind(input)).collect::<Result<Vec<_>>>()?;
+    let mut kinds = inputs.iter().map(|input| input_kind(input, files)).collect::<Result<Vec<_>>>()?;
+    check_light_count(&kinds)?;
     kinds.extend(loader.material.clone().map(|value| SourceKind::EveryModel { key: "material", value }));
     kinds.extend(loader.up.map(|up| SourceKind::EveryModel { key: "up", value: up.to_string() }));
     kinds.extend(loader.sets.iter().cloned().map(SourceKind::Set));
-    Ok(kinds.into_iter().enumerate().map(|(rank, kind)| Source { kind, rank }).collect())
+    Ok(kinds.into_iter().enumerate().map(|(rank, kind)| Source { kind, rank, files: files.clone() }).collect())
 }
 
 /// `KEY=VALUE`s of a material's own keys, as one table.
 pub fn material_edit(assignments: &[String]) -> Result<MaterialEdit> {
-    let sources =
-        Vec::from_iter(assignments.iter().map(|text| Source { kind: SourceKind::Set(text.clone()), rank: 0 }));
+    let source = |text: &String| Source { kind: SourceKind::Set(text.clone()), rank: 0, files: Arc::default() };
+    let sources = Vec::from_iter(assignments.iter().map(source));
     if sources.is_empty() {
         return Ok(MaterialEdit::default());
     }
     MaterialEdit::read(values::Entry { key: "a material", node: &Document::merge(&sources)?.0 })
 }
 
-fn input_kind(input: &Path) -> Result<SourceKind> {
+fn input_kind(input: &Path, files: &Files) -> Result<SourceKind> {
     let path = builtin::scene_path(input).unwrap_or_else(|| input.to_owned());
     let name = path.display();
-    Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "obj" => SourceKind::Model(path),
-        "hdr" | "exr" => SourceKind::Environment(path),
-        "toml" => {
-            let text = text::read_text(&path)?;
-            SourceKind::SceneFile { path, text }
+    Ok(match FileKind::of(&path) {
+        // Reading a foreign model gives the message that names its format.
+        FileKind::Model | FileKind::ForeignModel(_) | FileKind::Zip | FileKind::Tar => SourceKind::Model(path),
+        FileKind::Image => SourceKind::Environment(path),
+        FileKind::SceneFile => SourceKind::SceneFile { text: text::decode(&text::read(files, &path)?), path },
+        FileKind::MaterialLibrary => bail!("{name} is a material library; open the .obj model that uses it"),
+        FileKind::Unknown if path.is_dir() => bail!("{name} is a folder; name the .obj model or .toml scene in it"),
+        FileKind::Unknown if path.extension().is_none() && !path.exists() => {
+            let advice = suggestion(&name.to_string(), builtin::names().map(|name| name as &str));
+            bail!("there is no file or built-in scene `{name}`; {advice}")
         }
-        "mtl" => bail!("{name} is a material library; open the .obj model that uses it"),
-        _ if path.is_dir() => bail!("{name} is a folder; name the .obj model or .toml scene in it"),
-        "" if !path.exists() => {
-            bail!(
-                "there is no file or built-in scene `{name}`; {}",
-                suggestion(&name.to_string(), builtin::names().map(|name| name as &str))
-            )
+        FileKind::Unknown => {
+            bail!("{name} is not an .obj model, a .toml scene, an environment's image or a .zip; export it as one")
         }
-        _ => bail!("{name} is not an .obj model, a .toml scene or an .hdr or .exr environment; export it as one"),
     })
+}
+
+/// A parsed light takes some 3 kB, so they are counted first.
+fn check_light_count(inputs: &[SourceKind]) -> Result<()> {
+    let mut count = 0;
+    for input in inputs {
+        if let SourceKind::SceneFile { path, text } = input {
+            count += count::items(text, "lights");
+            let most = limits::LIGHTS;
+            ensure!(count <= most, "{}: there are {count} lights, and the limit is {most}", path.display());
+        }
+    }
+    Ok(())
 }
 
 /// All the sources as one tree.

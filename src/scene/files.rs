@@ -1,84 +1,186 @@
-//! Opening files, and finding the ones that other files name.
+//! The files that a load can see: those on disk, the built-in ones, and those inside archives.
+//!
+//! An archive counts as a folder, as in `download.zip/chair.obj`. It is unpacked in memory, so no name in it can
+//! lead to anything being written.
+
+mod archive;
+mod search;
 
 use std::{
+    ffi::OsString,
     fs::{self, File},
     io::{BufRead, BufReader, Cursor, Seek},
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use rustc_hash::FxHashMap;
 
-use super::builtin;
+use super::{
+    builtin,
+    kinds::{self, FileKind},
+};
+use archive::{Allowance, Archive};
 
-pub trait Source: BufRead + Seek + Send {}
-impl<T: BufRead + Seek + Send> Source for T {}
+pub trait Stream: BufRead + Seek + Send {}
+impl<T: BufRead + Seek + Send> Stream for T {}
 
-/// Opens a regular or built-in file, and gives its size. A device or a pipe could block for ever, so is refused.
-pub fn open(path: &Path, max_bytes: u64) -> Result<(Box<dyn Source>, u64)> {
-    if let Some(bytes) = builtin::file(path) {
-        return Ok((Box::new(Cursor::new(bytes)), bytes.len() as u64));
-    }
-    let name = path.display();
-    let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
-    ensure!(metadata.is_file(), "{name} is a folder, a device or a pipe; name a regular file");
-    let size = metadata.len();
-    ensure!(size <= max_bytes, "{name} has {size} bytes, and the limit is {max_bytes}; split it into several files");
-    let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-    Ok((Box::new(BufReader::new(file)), size))
+pub struct Opened {
+    pub stream: Box<dyn Stream>,
+    /// In bytes.
+    pub size: u64,
 }
 
-pub fn is_file(path: &Path) -> bool {
-    builtin::file(path).is_some() || path.is_file()
+impl Opened {
+    fn in_memory(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self { size: bytes.as_ref().len() as u64, stream: Box::new(Cursor::new(bytes)) }
+    }
+}
+
+/// A folder's names, under their lower-case forms. Those that differ only in case are sorted.
+type Listing = FxHashMap<String, Vec<OsString>>;
+
+/// It lists each folder and unpacks each archive once, so it is for one load only.
+#[derive(Default)]
+pub struct Files {
+    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
+    archives: Mutex<FxHashMap<PathBuf, Result<Arc<Archive>, String>>>,
+    allowance: Allowance,
+}
+
+impl Files {
+    /// A gzipped file is unpacked.
+    pub fn open(&self, path: &Path, max_bytes: u64) -> Result<Opened> {
+        let name = path.display();
+        let mut opened = self.open_as_stored(path)?;
+        if kinds::is_gzipped(path) {
+            let bytes = archive::gunzip(opened, &self.allowance).with_context(|| format!("cannot unpack {name}"))?;
+            opened = Opened::in_memory(bytes);
+        }
+        let size = opened.size;
+        ensure!(
+            size <= max_bytes,
+            "{name} has {size} bytes, and the limit is {max_bytes}; split it into several files"
+        );
+        Ok(opened)
+    }
+
+    /// A device or a pipe could block for ever, so is refused.
+    fn open_as_stored(&self, path: &Path) -> Result<Opened> {
+        let name = path.display();
+        if let Some(bytes) = builtin::file(path) {
+            return Ok(Opened::in_memory(bytes));
+        }
+        if let Some((archive, inside)) = self.split(path) {
+            let bytes = self.archive(archive)?.file(inside);
+            return Ok(Opened::in_memory(bytes.with_context(|| format!("cannot open {name}: its archive lacks it"))?));
+        }
+        let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
+        ensure!(metadata.is_file(), "{name} is a folder, a device or a pipe; name a regular file");
+        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        Ok(Opened { stream: Box::new(BufReader::new(file)), size: metadata.len() })
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        match self.split(path) {
+            Some((archive, inside)) => self.archive(archive).is_ok_and(|archive| archive.file(inside).is_some()),
+            None => builtin::file(path).is_some() || path.is_file(),
+        }
+    }
+
+    /// The files on disk that reading a path reads: itself, its archive, or its UDIM tiles.
+    pub fn on_disk(&self, path: &Path) -> Vec<PathBuf> {
+        if let Some((archive, _)) = self.split(path) {
+            return self.on_disk(archive);
+        }
+        match self.tiles(path) {
+            Some(tiles) => tiles.into_values().collect(),
+            None if builtin::file(path).is_some() => Vec::new(),
+            None => vec![path.to_owned()],
+        }
+    }
+
+    /// The one OBJ model in an archive. Some sites put it in a second archive inside the first.
+    pub fn model_in(&self, path: &Path) -> Result<PathBuf> {
+        let archive = self.archive(path)?;
+        let models = archive.paths_of(|kind| kind == FileKind::Model);
+        let inner_archives = archive.paths_of(FileKind::is_archive);
+        let foreign = archive.paths_of(|kind| matches!(kind, FileKind::ForeignModel(_)));
+        let name = path.display();
+        match (&models[..], &inner_archives[..]) {
+            ([model], _) => Ok(path.join(model)),
+            ([], [inner]) if self.split(path).is_none() => self.model_in(&path.join(inner)),
+            ([], _) => Err(match foreign.first() {
+                Some(model) => anyhow!("{name} holds no .obj model; export its {} as one", model.display()),
+                None => anyhow!("{name} holds no .obj model"),
+            }),
+            ([first, ..], _) => {
+                let names = Vec::from_iter(models.iter().take(20).map(|model| model.display().to_string())).join(", ");
+                let example = path.join(first);
+                Err(anyhow!("{name} holds {} models: {names}; name one, as in {}", models.len(), example.display()))
+            }
+        }
+    }
+
+    /// The innermost archive that a path leads through, and the rest of the path.
+    fn split<'a>(&self, path: &'a Path) -> Option<(&'a Path, &'a Path)> {
+        let candidate = path.ancestors().skip(1).find(|above| FileKind::of(above).is_archive())?;
+        let archive = if self.is_file(candidate) { candidate } else { self.split(candidate)?.0 };
+        Some((archive, path.strip_prefix(archive).ok()?))
+    }
+
+    fn archive(&self, path: &Path) -> Result<Arc<Archive>> {
+        let archives = || self.archives.lock().expect("no reader panics");
+        let known = archives().get(path).cloned();
+        let archive = known.unwrap_or_else(|| {
+            let unpacked = self.unpack(path).map(Arc::new).map_err(|error| format!("{error:#}"));
+            archives().entry(path.to_owned()).or_insert(unpacked).clone()
+        });
+        archive.map_err(anyhow::Error::msg)
+    }
+
+    fn unpack(&self, path: &Path) -> Result<Archive> {
+        let opened = self.open(path, u64::MAX)?;
+        let archive = match FileKind::of(path) {
+            FileKind::Zip => Archive::from_zip(opened, &self.allowance),
+            _ => Archive::from_tar(opened),
+        };
+        archive.with_context(|| format!("cannot unpack {}", path.display()))
+    }
+
+    /// Empty for a folder that can't be read.
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        let mut listings = self.listings.lock().expect("no reader panics");
+        let list = || {
+            let mut names = self.names_in(folder).unwrap_or_default();
+            names.sort();
+            let mut listing = Listing::default();
+            for name in names {
+                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+            }
+            Arc::new(listing)
+        };
+        listings.entry(folder.to_owned()).or_insert_with(list).clone()
+    }
+
+    fn names_in(&self, folder: &Path) -> Result<Vec<OsString>> {
+        match self.split(&folder.join("any")) {
+            Some((archive, inside)) => Ok(self.archive(archive)?.names_in(folder_of(inside))),
+            None => Ok(fs::read_dir(Path::new(".").join(folder))?.flatten().map(|entry| entry.file_name()).collect()),
+        }
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-/// One name for all the paths that lead to a file.
+/// One name for all the paths that lead to a file. Links are followed as far as the path is on disk.
 pub fn identity(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
-}
-
-/// The file that a scene names, with either kind of slash and in any letter case.
-pub fn locate(written: &str, folder: &Path) -> Option<PathBuf> {
-    let written = written.replace('\\', "/");
-    if builtin::file(written.as_ref()).is_some() {
-        return Some(written.into());
-    }
-    Some(folder.join(&written)).filter(|path| is_file(path)).or_else(|| in_any_case(folder, &steps(&written)))
-}
-
-/// The file that a model or library names. Such paths often come from another computer, so ever shorter tails count.
-pub fn search(written: &str, folders: &[&Path]) -> Option<PathBuf> {
-    const LONGEST_TAIL: usize = 32;
-    let written = written.trim().trim_matches('"').replace('\\', "/");
-    // Merely testing a `//host/share` path makes Windows log in to that host.
-    if Path::new(&written).is_absolute() && !written.starts_with("//") && is_file(Path::new(&written)) {
-        return Some(written.into());
-    }
-    let steps = steps(&written);
-    let in_textures = ["textures", steps.last()?];
-    let tails = (steps.len().saturating_sub(LONGEST_TAIL)..steps.len()).map(|first| &steps[first..]);
-    let mut places = tails.chain([&in_textures[..]]).flat_map(|tail| folders.iter().map(move |folder| (*folder, tail)));
-    let exact = places.clone().map(|(folder, tail)| folder.join(tail.join("/"))).find(|path| is_file(path));
-    exact.or_else(|| places.find_map(|(folder, tail)| in_any_case(folder, tail)))
-}
-
-fn steps(path: &str) -> Vec<&str> {
-    path.split('/').filter(|step| !matches!(*step, "" | ".")).collect()
-}
-
-fn in_any_case(folder: &Path, steps: &[&str]) -> Option<PathBuf> {
-    let mut path = folder.to_owned();
-    for step in steps {
-        if path.join(step).exists() {
-            path.push(step);
-        } else {
-            let wanted = step.to_lowercase();
-            let names = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|entry| entry.file_name());
-            path.push(names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?);
-        }
-    }
-    path.is_file().then_some(path)
+    let through = |above: &Path| {
+        let real = fs::canonicalize(above).ok()?;
+        Some(real.components().chain(path.strip_prefix(above).ok()?.components()).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned())
 }

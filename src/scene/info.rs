@@ -26,6 +26,8 @@ pub struct Info {
     pub environment: Option<[u32; 2]>,
     pub materials: Vec<MaterialInfo>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
 }
 
 /// Serialises as one object, with the material's keys beside its name.
@@ -87,5 +89,6 @@ pub(super) fn summarize(scene: Scene, models: &[Model]) -> Info {
         environment: scene.environment.and_then(|environment| environment.image).map(|image| image.dimensions().into()),
         materials,
         warnings: scene.warnings,
+        files: scene.files,
     }
 }

@@ -41,6 +41,8 @@ pub struct Light {
     pub outer_angle: f32,
     /// Whether it casts any.
     pub shadows: bool,
+    /// Whether it goes without them where many other lights matter more, as when a file leaves `shadows` out.
+    pub shadows_are_optional: bool,
     /// Softens shadows. For a directional light it is an angle in degrees.
     pub radius: f32,
 }
@@ -57,6 +59,7 @@ impl Default for Light {
             inner_angle: 20.0,
             outer_angle: 30.0,
             shadows: false,
+            shadows_are_optional: false,
             radius: 0.0,
         }
     }

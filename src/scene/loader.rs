@@ -9,12 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{
-    Info, Scene, assign, builtin,
-    file::{self, Description, Document},
-    files, images, info,
+    Info, Scene, assign,
+    file::{self, Description, Document, Source},
+    files::{self, Files},
+    finish_textures, info, mapping,
     messages::{Warnings, printable, printable_error},
     model::Model,
-    obj, recipe,
+    obj, panorama,
+    read_maps::{Draft, read_maps},
 };
 
 /// Which of a model's own axes points up.
@@ -43,7 +45,7 @@ pub type Progress = Arc<dyn Fn(&str, f32) + Send + Sync>;
 /// What to make a scene from.
 #[derive(Clone, Default)]
 pub struct Loader {
-    /// `.obj`, `.toml`, `.hdr` and `.exr` files, and names of built-in scenes. None stands for the showcase.
+    /// Models, archives of them, scene files, environments and names of built-in scenes. None stands for the showcase.
     pub inputs: Vec<PathBuf>,
     /// `KEY=VALUE` overrides of scene keys.
     pub sets: Vec<String>,
@@ -64,8 +66,9 @@ impl Loader {
     /// As [`Self::load`], with OBJ files cut into pieces of about this size. The scene is the same for any size.
     #[doc(hidden)]
     pub fn load_in_chunks(&self, chunk_bytes: usize) -> Result<Scene> {
-        let (mut scene, models) = self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
+        let Read { mut scene, models, drafts } = self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
         scene.meshes = models.into_par_iter().map(|model| Arc::new(model.into_mesh())).collect();
+        scene.textures = finish_textures::finish(&scene, drafts);
         scene.add_tangents(false);
         Ok(scene)
     }
@@ -73,22 +76,72 @@ impl Loader {
     /// What the inputs hold, without the work that only drawing needs.
     #[doc(hidden)]
     pub fn info(&self) -> Result<Info> {
-        let (scene, models) = self.read(obj::CHUNK_BYTES, false).map_err(printable_error)?;
+        let Read { mut scene, models, drafts } = self.read(obj::CHUNK_BYTES, false).map_err(printable_error)?;
+        scene.textures = drafts.into_iter().map(|draft| Arc::new(draft.texture)).collect();
         Ok(info::summarize(scene, &models))
     }
 
     /// Finds the mistakes in the scene files and overrides, without reading the models and images that they name.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
-        let check = || Document::merge(&file::sources(self)?)?.describe().map(drop);
+        let check = || Document::merge(&file::sources(self, &Arc::default())?)?.describe().map(drop);
         check().map_err(printable_error)
     }
 
-    /// A scene that lacks only its meshes, and the models to make them from.
-    fn read(&self, chunk_bytes: usize, with_texels: bool) -> Result<(Scene, Vec<Model>)> {
-        let sources = file::sources(self)?;
+    /// The [`Scene::files`] that loading would give, without reading the images.
+    #[doc(hidden)]
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let list = || {
+            let files = Arc::default();
+            let sources = file::sources(self, &files)?;
+            let document = Document::merge(&sources)?;
+            let description = document.describe()?;
+            let (models, _) = self.read_models(&files, &description, obj::CHUNK_BYTES)?;
+            Ok(files_on_disk(&files, &sources, &description, &models))
+        };
+        list().map_err(printable_error)
+    }
+
+    fn read(&self, chunk_bytes: usize, with_texels: bool) -> Result<Read> {
+        let files = Arc::default();
+        let sources = file::sources(self, &files)?;
         let document = Document::merge(&sources)?;
         let description = document.describe()?;
+
+        let mut warnings = Warnings::default();
+        let sky_path = description.environment_path.as_deref();
+        let (models, sky) = rayon::join(
+            || self.read_models(&files, &description, chunk_bytes),
+            || sky_path.map(|path| panorama::read(&files, path, &mut warnings)).transpose(),
+        );
+        let (mut models, model_of_placement) = models?;
+        let sky = sky?;
+        models.iter_mut().for_each(|model| warnings.append(std::mem::take(&mut model.warnings)));
+
+        let (instances, recipes) =
+            assign::instances(&files, &description, &models, &model_of_placement, &mut warnings)?;
+        mapping::check(&files, &mut models, &instances, &recipes, &mut warnings);
+        let report = |share| self.report("textures", share);
+        let (materials, drafts) = read_maps(&files, &recipes, with_texels, &report, &mut warnings);
+
+        let files = files_on_disk(&files, &sources, &description, &models);
+        let Description { camera, lights, mut environment, settings, .. } = description;
+        if let Some(environment) = &mut environment {
+            environment.image = sky.map(Arc::new);
+        }
+        let warnings = warnings.into_lines();
+        let scene =
+            Scene { camera, instances, materials, lights, environment, settings, warnings, files, ..Scene::default() };
+        Ok(Read { scene, models, drafts })
+    }
+
+    /// Each model once, and for each placement which of them it is.
+    fn read_models(
+        &self,
+        files: &Files,
+        description: &Description,
+        chunk_bytes: usize,
+    ) -> Result<(Vec<Model>, Vec<usize>)> {
         let mut indices = FxHashMap::default();
         let mut paths = Vec::new();
         let model_of_placement = Vec::from_iter(description.placements.iter().map(|placement| {
@@ -97,39 +150,13 @@ impl Loader {
                 paths.len() - 1
             })
         }));
-
         let read_model = |path: &&PathBuf| {
             let label = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-            Model::read(path, chunk_bytes, &|share| self.report(&label, share))
+            Model::read(files, path, chunk_bytes, &|share| self.report(&label, share))
         };
-        let (models, sky) = rayon::join(
-            || Vec::from_par_iter(paths.par_iter().map(read_model)),
-            || description.environment_path.as_deref().map(images::environment).transpose(),
-        );
-        let (mut models, sky) = (models.into_iter().collect::<Result<Vec<_>>>()?, sky?);
-
-        let mut warnings = Warnings::default();
-        models.iter_mut().for_each(|model| warnings.append(std::mem::take(&mut model.warnings)));
-        let (instances, recipes) = assign::instances(&description, &models, &model_of_placement, &mut warnings)?;
-        let (materials, textures) =
-            recipe::read_maps(&recipes, with_texels, &|share| self.report("textures", share), &mut warnings);
-
-        let model_files = models.iter().flat_map(|model| model.libraries.iter().chain([&model.path]));
-        let map_files = recipes.iter().flat_map(|recipe| &recipe.maps).flat_map(|request| &request.file);
-        let read = sources.iter().flat_map(|source| source.file()).chain(model_files).chain(map_files);
-        let mut seen = FxHashSet::default();
-        let read = read.chain(&description.environment_path).filter(|path| builtin::file(path).is_none());
-        let files = read.filter(|path| seen.insert(*path)).cloned().collect();
-
-        let Description { camera, lights, mut environment, settings, .. } = description;
-        if let Some(environment) = &mut environment {
-            environment.image = sky.map(Arc::new);
-        }
-        let (meshes, warnings) = (Vec::new(), warnings.into_lines());
-        Ok((
-            Scene { camera, meshes, instances, materials, textures, lights, environment, settings, warnings, files },
-            models,
-        ))
+        // Collecting them all first makes the error that of the first bad file, whichever thread fails first.
+        let models = Vec::from_par_iter(paths.par_iter().map(read_model));
+        Ok((models.into_iter().collect::<Result<_>>()?, model_of_placement))
     }
 
     fn report(&self, what: &str, share: f32) {
@@ -137,4 +164,21 @@ impl Loader {
             progress(what, share);
         }
     }
+}
+
+/// A scene that lacks its meshes and textures, and what to make those from.
+struct Read {
+    scene: Scene,
+    models: Vec<Model>,
+    drafts: Vec<Draft>,
+}
+
+fn files_on_disk(files: &Files, sources: &[Source], description: &Description, models: &[Model]) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(sources.iter().filter_map(Source::file).cloned());
+    paths.extend(models.iter().flat_map(|model| model.files(files)));
+    paths.extend(description.materials.values().flat_map(|edit| edit.images()).cloned());
+    paths.extend(sources.iter().filter_map(Source::environment).cloned());
+    paths.extend(description.environment_path.clone());
+    let mut seen = FxHashSet::default();
+    paths.iter().flat_map(|path| files.on_disk(path)).filter(|path| seen.insert(path.clone())).collect()
 }

@@ -167,6 +167,12 @@ pub struct MaterialKey {
     write: fn(&mut Material, KeyValue),
 }
 
+impl PartialEq for MaterialKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 #[doc(hidden)]
 impl MaterialKey {
     pub fn named(name: &str) -> Result<&'static Self> {
@@ -200,6 +206,10 @@ impl MaterialKey {
         }
         (self.write)(material, value);
         Ok(())
+    }
+
+    pub(super) fn multiply(&self, material: &mut Material, factor: f32) {
+        self.set_clamped(material, Vec3::from_value(self.get(material)) * factor);
     }
 
     /// Sets the nearest valid value. A key of one number takes the first of the three.

@@ -9,7 +9,7 @@ use super::Bounds;
 /// One model's triangles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
-    /// The centre of `bounds`. Keeping it apart lets `f32` positions serve for map coordinates in the millions.
+    /// The model's centre. Keeping it apart lets `f32` positions serve for map coordinates in the millions.
     pub origin: DVec3,
     /// Relative to `origin`.
     pub positions: Vec<Vec3>,

@@ -41,17 +41,24 @@ pub(super) fn excerpt(text: &str) -> String {
     }
 }
 
-/// Names the known word that is nearest to `word`, and all of them if that one is not near.
+/// Names the known word that `word` is likely a misspelling of. If there is none, it lists those that are known.
 pub(super) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let (word, known) = (excerpt(word).to_lowercase(), Vec::from_iter(known));
-    let likeness = |other: &str| {
-        let related = word.contains(other) || other.contains(&word);
-        strsim::normalized_damerau_levenshtein(&word, other) + if related { 0.25 } else { 0.0 }
+    const MOST_LISTED: usize = 60;
+    let known = Vec::from_iter(known);
+    let word = excerpt(word).to_lowercase();
+    // A slip is one letter that is wrong, missing or extra, or two that changed places.
+    let most_slips = match word.chars().count() {
+        ..=2 => 0,
+        3..=7 => 1,
+        _ => 2,
     };
-    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.6 || known.len() > 40 => format!("did you mean `{nearest}`?"),
-        Some(nearest) => format!("the nearest is `{nearest}`, of {}", known.join(", ")),
-        None => "there are none to choose from".to_owned(),
+    let slips = |other: &str| strsim::damerau_levenshtein(&word, &excerpt(other).to_lowercase());
+    let likely = known.iter().filter(|other| slips(other) <= most_slips).min_by_key(|other| slips(other));
+    match (likely, known.len()) {
+        (Some(meant), _) => format!("did you mean `{meant}`?"),
+        (None, 0) => "there are none to choose from".to_owned(),
+        (None, ..=MOST_LISTED) => format!("choose from {}", known.join(", ")),
+        (None, count) => format!("choose from {} and {} more", known[..MOST_LISTED].join(", "), count - MOST_LISTED),
     }
 }
 

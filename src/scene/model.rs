@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Material, Mesh, files,
+    Material, Mesh,
+    files::{self, Files},
+    kinds::{self, FileKind},
     messages::{Warnings, excerpt},
     mtl::{self, Definition},
     obj::{Geometry, statement::without_comment},
@@ -36,16 +38,29 @@ pub struct ModelPart {
 }
 
 impl Model {
-    pub fn read(path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Self> {
+    pub fn read(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Self> {
+        let path = &match FileKind::of(path) {
+            FileKind::ForeignModel(format) => {
+                bail!("{} is a {format} file, which burnish doesn't read; export it as an .obj model", path.display())
+            }
+            FileKind::Zip | FileKind::Tar => files.model_in(path)?,
+            _ => path.to_owned(),
+        };
         let mut warnings = Warnings::default();
-        let geometry = Geometry::read(path, chunk_bytes, progress, &mut warnings)?;
+        let geometry = Geometry::read(files, path, chunk_bytes, progress, &mut warnings)?;
         let names = geometry.libraries.iter().chain(geometry.parts.iter().map(|part| &part.material));
         let decoder = Decoder::for_lines(names.map(|name| name.bytes.as_slice()));
         let (parts, definitions, libraries) = Default::default();
         let mut model = Self { path: path.into(), geometry, parts, definitions, libraries, warnings };
-        let all_libraries_read = model.read_libraries(decoder);
+        let all_libraries_read = model.read_libraries(files, decoder);
         model.match_materials(decoder, all_libraries_read);
         Ok(model)
+    }
+
+    /// Its own file, its libraries, and every image that they name.
+    pub fn files(&self, files: &Files) -> Vec<PathBuf> {
+        let images = self.definitions.iter().flat_map(|definition| definition.images(files, &self.path));
+        self.libraries.iter().chain([&self.path]).cloned().chain(images).collect()
     }
 
     pub fn into_mesh(self) -> Mesh {
@@ -58,20 +73,20 @@ impl Model {
         self.geometry.into_mesh(parts)
     }
 
-    fn read_libraries(&mut self, decoder: Decoder) -> bool {
+    fn read_libraries(&mut self, files: &Files, decoder: Decoder) -> bool {
         let folders = [files::folder_of(&self.path)];
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let namesake = || files::locate(&format!("{stem}.mtl"), folders[0]);
+        let stem = kinds::unpacked_name(&self.path).file_stem().unwrap_or_default().to_string_lossy();
+        let namesake = || files.locate(&format!("{stem}.mtl"), folders[0]);
         let (mut all_read, mut seen, mut found) = (true, FxHashSet::default(), Vec::new());
         for library in self.geometry.libraries.iter().filter(|library| seen.insert(&library.bytes)) {
             let origin = format!("{}:{}", self.path.display(), library.line);
             let line = decoder.decode(&library.bytes);
-            if let Some(path) = files::search(&line, &folders) {
+            if let Some(path) = files.search(&line, &folders) {
                 found.push(path);
                 continue;
             }
             for name in library_names(without_comment(&line)) {
-                let path = files::search(&name, &folders).or_else(|| {
+                let path = files.search(&name, &folders).or_else(|| {
                     let substitute = namesake();
                     all_read &= substitute.is_some();
                     let instead = match &substitute {
@@ -90,7 +105,7 @@ impl Model {
         }
         let mut seen = FxHashSet::default();
         for path in found.into_iter().filter(|path| seen.insert(files::identity(path))) {
-            match mtl::read(&path) {
+            match mtl::read(files, &path) {
                 Ok(definitions) => self.definitions.extend(definitions),
                 Err(error) => {
                     self.warnings.add("unreadable library", format!("{error:#}; its materials get the defaults"));

@@ -3,13 +3,16 @@
 mod convert;
 mod map_statement;
 
-use std::{fmt::Write, path::Path};
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::{
-    files,
+    files::{self, Files},
     messages::{Warnings, excerpt},
     obj::statement,
     recipe::Recipe,
@@ -21,6 +24,8 @@ const NUMBER_KEYWORDS: &[&str] = &["Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm", "
 const MAP_KEYWORDS: &[&str] = &[
     "map_Kd", "map_Ks", "map_Ke", "map_Ns", "map_d", "map_Pr", "map_Pm", "map_Ps", "map_refl", "refl", "norm", "bump",
 ];
+/// These change nothing in the picture, but their files are the model's all the same.
+const UNUSED_MAPS: &[&str] = &["map_Ka", "disp", "decal"];
 const ALIASES: &[(&str, &str)] =
     &[("map_bump", "bump"), ("map_norm", "norm"), ("map_normal", "norm"), ("map_Kn", "norm")];
 
@@ -35,8 +40,8 @@ pub struct Definition {
     library: std::sync::Arc<Path>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Definition>> {
-    let bytes = text::read(path)?;
+pub fn read(files: &Files, path: &Path) -> Result<Vec<Definition>> {
+    let bytes = text::read(files, path)?;
     let (mut rest, mut lines, mut statements) = (bytes.as_slice(), 0, Vec::new());
     while !rest.is_empty() {
         let (line, statement) = (lines + 1, statement::take(&mut rest, &mut lines));
@@ -73,15 +78,15 @@ pub fn read(path: &Path) -> Result<Vec<Definition>> {
 }
 
 fn known_keyword(written: &[u8]) -> Option<&'static str> {
-    let plain =
-        [COLOR_KEYWORDS, NUMBER_KEYWORDS, MAP_KEYWORDS].into_iter().flatten().map(|&keyword| (keyword, keyword));
+    let keywords = [COLOR_KEYWORDS, NUMBER_KEYWORDS, MAP_KEYWORDS, UNUSED_MAPS];
+    let plain = keywords.into_iter().flatten().map(|&keyword| (keyword, keyword));
     let mut spellings = plain.chain(ALIASES.iter().copied());
     spellings.find(|(spelling, _)| written.eq_ignore_ascii_case(spelling.as_bytes())).map(|(_, keyword)| keyword)
 }
 
 /// A statement's values as tobj wants them; empty if it says nothing, and `None` if it cannot be read.
 fn tidy(keyword: &str, values: &[u8], decoder: Decoder) -> Option<String> {
-    if MAP_KEYWORDS.contains(&keyword) {
+    if MAP_KEYWORDS.contains(&keyword) || UNUSED_MAPS.contains(&keyword) {
         return Some(decoder.decode(values).trim().to_owned());
     }
     let numbers = Vec::from_iter(statement::words(values).take(3).map(|word| statement::number(word) as f32));
@@ -98,7 +103,7 @@ fn tidy(keyword: &str, values: &[u8], decoder: Decoder) -> Option<String> {
 
 impl Definition {
     /// Textures are looked for from the library's folder, then from the model's.
-    pub fn recipe(&self, model: &Path, warnings: &mut Warnings) -> Recipe {
+    pub fn recipe(&self, files: &Files, model: &Path, warnings: &mut Warnings) -> Recipe {
         let library = self.library.display();
         for (line, statement) in &self.faults {
             let message =
@@ -110,9 +115,17 @@ impl Definition {
         let parsed = parsed.expect("tobj reads every tidied statement");
         let folders = [files::folder_of(&self.library), files::folder_of(model)];
         let mut recipe = convert::recipe(&parsed, |keyword, statement| {
-            map_statement::request(statement, &folders, format!("{library}:{}", self.lines[keyword]))
+            map_statement::request(files, statement, &folders, format!("{library}:{}", self.lines[keyword]))
         });
         recipe.material.name.clone_from(&self.name);
         recipe
+    }
+
+    /// The images that it names and that exist, whether or not a map is made of each.
+    pub fn images(&self, files: &Files, model: &Path) -> Vec<PathBuf> {
+        let folders = [files::folder_of(&self.library), files::folder_of(model)];
+        let statements = self.tidied.lines().filter_map(|line| line.split_once(' '));
+        let maps = statements.filter(|(keyword, _)| MAP_KEYWORDS.contains(keyword) || UNUSED_MAPS.contains(keyword));
+        maps.filter_map(|(_, text)| map_statement::request(files, text, &folders, String::new())?.file.ok()).collect()
     }
 }

@@ -24,7 +24,7 @@ impl Loader {
     }
 
     fn find_materials(&self, names: &[String], used: &[Material]) -> Result<(Vec<Material>, Settings)> {
-        let sources = file::sources(self)?;
+        let sources = file::sources(self, &Default::default())?;
         let document = Document::merge(&sources)?;
         let description = document.describe()?;
         // With no inputs, the tables that are not the command line's are the showcase's.
@@ -61,12 +61,12 @@ impl Loader {
 
 impl Material {
     /// Applies `KEY=VALUE`s together, as the lines of a `[materials.NAME]` table: `ior=1.33` also sets
-    /// `specular_color`.
+    /// `specular_color`. A preset is made to suit an object of `object_size`.
     #[doc(hidden)]
-    pub fn edit(&mut self, assignments: &[String]) -> Result<()> {
+    pub fn edit(&mut self, assignments: &[String], object_size: f64) -> Result<()> {
         let mut recipe = Recipe::from(self.clone());
         file::material_edit(assignments).map_err(printable_error)?.apply(&mut recipe);
-        *self = Self { name: std::mem::take(&mut self.name), ..recipe.material };
+        *self = Self { name: std::mem::take(&mut self.name), ..recipe.for_object(object_size).material };
         Ok(())
     }
 

@@ -5,12 +5,14 @@
 
 mod blocks;
 mod faces;
+mod flat_regions;
 mod large_faces;
 mod normals;
 mod parse;
 mod problems;
 pub mod statement;
 mod triangulate;
+mod uvs;
 mod weld;
 
 use std::{io::Read, ops::Range, path::Path, sync::Mutex};
@@ -19,7 +21,13 @@ use anyhow::{Context, Result, ensure};
 use glam::{DMat3, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Bounds, files, limits, messages::Warnings, text};
+use super::{
+    Bounds,
+    files::{Files, Opened},
+    limits,
+    messages::Warnings,
+    text,
+};
 use blocks::Blocks;
 use parse::Chunk;
 
@@ -77,15 +85,16 @@ struct Run {
 
 impl Geometry {
     pub fn read(
+        files: &Files,
         path: &Path,
         chunk_bytes: usize,
         progress: &(dyn Fn(f32) + Sync),
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let name = path.display();
-        let (file, size) = files::open(path, limits::OBJ_BYTES)?;
+        let Opened { stream, size } = files.open(path, limits::OBJ_BYTES)?;
         ensure!(size > 0, "{name} is empty; export or download it again");
-        let blocks = Blocks::new(text::reader(file.take(size)), chunk_bytes);
+        let blocks = Blocks::new(text::reader(stream.take(size)), chunk_bytes);
         let workers = rayon::current_num_threads().min((size as usize).div_ceil(chunk_bytes));
         let chunks = parse_in_parallel(blocks, workers, &|bytes| progress((bytes as f32 / size as f32).min(1.0)))
             .with_context(|| format!("cannot read {name}"))?;
@@ -104,6 +113,22 @@ impl Geometry {
 
     pub fn vertex_count(&self) -> usize {
         self.positions.len()
+    }
+
+    /// The box around each part.
+    pub fn part_bounds(&self) -> Vec<Bounds> {
+        let mut bounds = vec![Bounds::EMPTY; self.parts.len()];
+        for (part, triangles) in self.runs() {
+            let positions = triangles.as_flattened().iter().map(|corner| self.positions[corner[POSITION] as usize]);
+            bounds[part] = bounds[part].union(Bounds::of(positions));
+        }
+        bounds
+    }
+
+    /// Each run's part and triangles.
+    fn runs(&self) -> impl Iterator<Item = (usize, &[[Corner; 3]])> {
+        let batches = self.batches.iter();
+        batches.flat_map(|batch| batch.runs.iter().map(|run| (run.part, &batch.triangles[run.triangles.clone()])))
     }
 
     /// The area and bounds of the triangles after a linear transform.

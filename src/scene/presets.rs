@@ -4,7 +4,7 @@ mod conductors;
 
 use glam::{Vec3, vec3};
 
-use super::{Material, material::reflectance};
+use super::{Material, MaterialKey, material::reflectance};
 use conductors::Conductor;
 
 type Preset = (&'static str, fn() -> Material);
@@ -54,7 +54,7 @@ const PRESETS: &[Preset] = &[
     // The indices are for yellow light, from the refractiveindex.info database. This is Schott's N-BK7.
     ("glass", || clear(1.517, 0.0)),
     ("frosted-glass", || clear(1.517, 0.35)),
-    // Hale and Querry 1973. The colour is what is left after one metre.
+    // Hale and Querry 1973. The colour is what is left after one metre, which is taken as the object's size.
     ("water", || Material { attenuation_color: vec3(0.728, 0.961, 0.972), ..clear(1.333, 0.0) }),
     // Peter 1923.
     ("diamond", || clear(2.417, 0.0)),
@@ -84,10 +84,30 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     PRESETS.iter().map(|(name, _)| *name)
 }
 
-/// The preset of this name, if there is one.
+/// The preset of this name, if there is one. Its lengths suit an object 1 unit across: see [`preset_for`].
 pub fn preset(name: &str) -> Option<Material> {
     let (_, make) = PRESETS.iter().find(|(known, _)| *known == name)?;
     Some(Material { name: name.to_owned(), ..make() })
+}
+
+/// The same, with its lengths in proportion to an object whose longest side is `object_size`.
+pub fn preset_for(name: &str, object_size: f64) -> Option<Material> {
+    let mut material = preset(name)?;
+    for key in lengths(&material) {
+        key.multiply(&mut material, object_size as f32);
+    }
+    Some(material)
+}
+
+/// The keys of a preset that are lengths, and that it makes use of.
+pub(crate) fn lengths(preset: &Material) -> Vec<&'static MaterialKey> {
+    let is_used = |key: &&MaterialKey| match key.name {
+        "thickness" => preset.thickness > 0.0,
+        "attenuation_distance" => preset.attenuation_color != Vec3::ONE,
+        "subsurface_radius" => preset.subsurface > 0.0,
+        _ => false,
+    };
+    Material::KEYS.iter().filter(is_used).collect()
 }
 
 fn dielectric(base_color: Vec3, roughness: f32) -> Material {

@@ -11,8 +11,8 @@ use anyhow::Result;
 use toml_edit::{DocumentMut, Table, TableLike, Value};
 
 use super::{
-    Background, Camera, Exposure, Light, LightKind, Loader, Projection, Scene, Settings,
-    file::{self, MOST_LIGHTS_WITH_SHADOWS, Source},
+    Background, Camera, Exposure, Light, Loader, Projection, Scene, Settings,
+    file::{self, Source},
 };
 use edit::{color, number, point, put, single, table, tables, triple};
 pub(super) use materials::start_from_preset;
@@ -32,7 +32,7 @@ pub struct Edits<'a> {
 
 impl Original {
     pub fn read(loader: &Loader) -> Result<Self> {
-        file::sources(loader).map(Self)
+        file::sources(loader, &Default::default()).map(Self)
     }
 
     /// The scene files among the inputs, built-in ones included.
@@ -96,11 +96,11 @@ fn write_camera(document: &mut DocumentMut, before: &Scene, camera: Camera) {
 fn write_lights(document: &mut DocumentMut, edits: &Edits) {
     let list = tables(document.as_table_mut(), "lights");
     let written = Vec::from_iter(std::mem::take(list));
-    let shadows_by_default = edits.after.lights.len() <= MOST_LIGHTS_WITH_SHADOWS;
     for (light, origin) in edits.after.lights.iter().zip(edits.light_origins) {
         let kept = origin.and_then(|index| written.get(index).cloned().zip(edits.before.lights.get(index).cloned()));
         let (mut table, old) = kept.unwrap_or_else(|| {
-            (Table::from_iter([("type", light.kind.to_string())]), Light { kind: light.kind, ..Light::default() })
+            let unwritten = Light { kind: light.kind, shadows_are_optional: true, ..Light::default() };
+            (Table::from_iter([("type", light.kind.to_string())]), unwritten)
         });
         for (key, value) in changes(light_keys(&old), light_keys(light)) {
             put_or_remove(&mut table, key, value);
@@ -108,19 +108,15 @@ fn write_lights(document: &mut DocumentMut, edits: &Edits) {
         if light.color != old.color {
             table.remove("temperature");
         }
-        // Left out, the inner angle follows the outer one, and shadows follow the number of lights.
+        // Left out, the inner angle follows the outer one.
         if light.outer_angle != old.outer_angle {
             put(&mut table, "inner_angle", single(light.inner_angle));
-        }
-        let shadows = table.get("shadows").and_then(|flag| flag.as_bool()).unwrap_or(shadows_by_default);
-        if light.shadows != shadows && light.kind != LightKind::Ambient {
-            put(&mut table, "shadows", light.shadows);
         }
         list.push(table);
     }
 }
 
-fn light_keys(light: &Light) -> [Key; 9] {
+fn light_keys(light: &Light) -> [Key; 10] {
     let Light {
         kind,
         color: tint,
@@ -131,7 +127,8 @@ fn light_keys(light: &Light) -> [Key; 9] {
         inner_angle,
         outer_angle,
         radius,
-        shadows: _,
+        shadows,
+        shadows_are_optional,
     } = *light;
     [
         ("type", Some(kind.to_string().into())),
@@ -143,6 +140,7 @@ fn light_keys(light: &Light) -> [Key; 9] {
         ("inner_angle", Some(single(inner_angle))),
         ("outer_angle", Some(single(outer_angle))),
         ("radius", Some(single(radius))),
+        ("shadows", (!shadows_are_optional).then(|| shadows.into())),
     ]
 }
 

@@ -7,7 +7,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{files, limits};
+use super::{
+    files::{Files, Opened},
+    limits,
+};
 
 /// Follows and removes a byte order mark, and passes other bytes through: either way ASCII comes out as ASCII.
 pub fn reader(bytes: impl Read) -> impl Read {
@@ -15,17 +18,20 @@ pub fn reader(bytes: impl Read) -> impl Read {
 }
 
 /// A whole file, through [`reader`].
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let (file, size) = files::open(path, limits::TEXT_BYTES)?;
+pub fn read(files: &Files, path: &Path) -> Result<Vec<u8>> {
+    let Opened { stream, size } = files.open(path, limits::TEXT_BYTES)?;
     let mut bytes = Vec::with_capacity(size as usize);
-    reader(file.take(size)).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
+    reader(stream.take(size)).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(bytes)
 }
 
 /// A whole file as text.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read(path)?;
-    Ok(Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(&bytes))
+    Ok(decode(&read(&Files::default(), path)?))
+}
+
+pub fn decode(bytes: &[u8]) -> String {
+    Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(bytes)
 }
 
 /// The encoding that some lines of one file are in.

@@ -1,6 +1,6 @@
 //! The window: its events, when to draw, and one frame from input to screen.
 
-use super::{Viewer, canvas::Subject, commands::Command, screen::Screen, state::State, ui};
+use super::{Viewer, canvas::Subject, commands::Command, display, screen::Screen, state::State, ui};
 use crate::{DeviceInfo, Shot};
 use anyhow::{Context, Result};
 use egui::{Event, FullOutput, RawInput, ViewportId};
@@ -35,7 +35,11 @@ pub struct App {
 }
 
 impl App {
-    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, state: State) -> Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, mut state: State) -> Result<Self> {
+        // Nobody is there to answer in a window that closes itself.
+        if viewer.frames.is_none() {
+            state.offer_left_behind();
+        }
         let usual = Shot::default().size;
         let size: Size = match viewer.size {
             Some(size) => PhysicalSize::new(size.x, size.y).into(),
@@ -68,15 +72,27 @@ impl App {
         self.screen.renderer.device()
     }
 
+    pub fn has_window(&self) -> bool {
+        display::guard(|| self.window.inner_size()).is_ok()
+    }
+
     pub fn is_done(&self) -> bool {
         self.state.has_quit || self.frames_left == Some(0)
     }
 
-    /// After a failure, unsaved edits go to a file that the error names.
+    /// After a failure, the error says where unsaved edits are.
     pub fn close(self, outcome: Result<()>) -> Result<()> {
         let Self { mut state, screen, .. } = self;
         outcome.map_err(|error| state.rescue(error))?;
         screen.close()
+    }
+
+    /// For when the window or its display has gone. A driver may wait for ever, or end the process, if it is asked
+    /// to free what it had there, so that is left to the system.
+    pub fn abandon(mut self, error: anyhow::Error) -> anyhow::Error {
+        let error = self.state.rescue(error);
+        std::mem::forget(self);
+        error
     }
 
     pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
@@ -126,6 +142,7 @@ impl App {
             self.live_shaders.apply(&mut self.screen.renderer)?;
         }
         let output = self.run_interface();
+        self.state.keep_rescue_copy();
         self.input.handle_platform_output(&self.window, output.platform_output);
         self.screen.overlay.update_textures(&mut self.screen.renderer.rec, output.textures_delta)?;
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);

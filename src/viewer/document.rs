@@ -8,9 +8,10 @@ use super::{
 use crate::{
     gpu_scene::studio,
     scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, Settings, builtin},
-    write_atomically,
+    writing::{check_no_clash, write_atomically},
 };
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use std::{
     path::{Path, PathBuf},
     time::SystemTime,
@@ -21,14 +22,58 @@ pub struct Inputs {
     pub loader: Loader,
     /// Whether the window gave them another environment or up axis, which is then an unsaved edit.
     pub are_edited: bool,
+    /// If the loader reads a rescue copy, what that stands for.
+    pub restored: Option<Origin>,
 }
 
 impl Inputs {
+    pub fn new(loader: Loader) -> Self {
+        Self { loader, are_edited: false, restored: None }
+    }
+
     /// The input that the scene goes by.
     pub fn main(&self) -> &Path {
+        if let Some(origin) = &self.restored {
+            return &origin.input;
+        }
         let inputs = &self.loader.inputs;
         let main = inputs.iter().find(|input| !folder::is_environment(input)).or(inputs.first());
         main.map_or(builtin::DEFAULT.as_ref(), PathBuf::as_path)
+    }
+
+    fn home(&self) -> Option<Home> {
+        if let Some(origin) = &self.restored {
+            return origin.home.clone();
+        }
+        let is_alone = self.loader.inputs.iter().filter(|input| !folder::is_environment(input)).count() == 1;
+        (is_alone && folder::is_scene_file(self.main())).then(|| Home::at(self.main()))
+    }
+}
+
+/// The scene file that saving updates without asking, as it was when last read or written.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Home {
+    path: PathBuf,
+    stamp: Stamp,
+}
+
+impl Home {
+    fn at(path: &Path) -> Self {
+        Self { path: path.into(), stamp: stamp(path) }
+    }
+}
+
+/// Where a scene came from, in terms that hold in any working folder.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub input: PathBuf,
+    home: Option<Home>,
+}
+
+impl Origin {
+    pub fn whole_path(input: &Path) -> PathBuf {
+        let is_built_in = builtin::names().any(|name| input == name);
+        std::path::absolute(input).ok().filter(|_| !is_built_in).unwrap_or_else(|| input.into())
     }
 }
 
@@ -36,8 +81,7 @@ pub struct Document {
     pub inputs: Inputs,
     pub watch: Watch,
     original: Original,
-    /// The scene file that saving updates without asking, as it was when last read or written.
-    home: Option<(PathBuf, Stamp)>,
+    home: Option<Home>,
     saved: Scene,
     scene: Scene,
     /// For each light, which of `saved` it was.
@@ -53,9 +97,7 @@ pub struct Document {
 impl Document {
     pub fn load(inputs: Inputs) -> Result<Self> {
         let read_at = SystemTime::now();
-        let only_input = inputs.loader.inputs.iter().filter(|input| !folder::is_environment(input)).count() == 1;
-        let main = inputs.main();
-        let home = (only_input && folder::is_scene_file(main)).then(|| (main.to_owned(), stamp(main)));
+        let home = inputs.home();
         let (original, scene) = (Original::read(&inputs.loader), inputs.loader.load()?);
         let light_origins = Vec::from_iter((0..scene.lights.len()).map(Some));
         Ok(Self {
@@ -95,14 +137,18 @@ impl Document {
     }
 
     pub fn home(&self) -> Option<&Path> {
-        self.home.as_ref().map(|(path, _)| path.as_path())
+        self.home.as_ref().map(|home| home.path.as_path())
+    }
+
+    pub fn origin(&self) -> Origin {
+        let home = self.home.as_ref().map(|home| Home { path: Origin::whole_path(&home.path), ..*home });
+        Origin { input: Origin::whole_path(self.inputs.main()), home }
     }
 
     /// Whether saving there would replace nothing but the text that this scene was read from.
     pub fn may_write(&self, path: &Path) -> bool {
-        let is_home = |(home, read): &(PathBuf, Stamp)| {
-            home.canonicalize().ok() == path.canonicalize().ok() && stamp(path) == *read
-        };
+        let is_home =
+            |home: &Home| home.path.canonicalize().ok() == path.canonicalize().ok() && stamp(path) == home.stamp;
         path.symlink_metadata().is_err() || self.home.as_ref().is_some_and(is_home)
     }
 
@@ -207,10 +253,21 @@ impl Document {
         self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));
     }
 
+    /// The scene file that, saved at `path`, gives the scene as it is now.
+    pub fn text(&self, path: &Path, camera: Camera) -> Result<String> {
+        let edits = Edits { before: &self.saved, after: &self.scene, light_origins: &self.light_origins, camera };
+        self.original.with(&edits, path)
+    }
+
+    /// Fails if `path` leads to one of the scene's models or images.
+    pub fn check_destination(&self, path: &Path) -> Result<()> {
+        let is_scene_file = |file: &&PathBuf| self.original.scene_files().any(|scene_file| scene_file == *file);
+        check_no_clash([path], &Vec::from_iter(self.scene.files.iter().filter(|file| !is_scene_file(file)).cloned()))
+    }
+
     /// From then on the scene is that file's, and no longer its earlier inputs'.
     pub fn save(&mut self, path: &Path, camera: Camera) -> Result<()> {
-        let edits = Edits { before: &self.saved, after: &self.scene, light_origins: &self.light_origins, camera };
-        write_atomically(path, self.original.with(&edits, path)?.as_bytes())?;
+        write_atomically(path, self.text(path, camera)?.as_bytes())?;
 
         let loader = Loader { inputs: vec![path.into()], ..Loader::default() };
         let earlier = std::mem::replace(&mut self.original, Original::read(&loader)?);
@@ -218,8 +275,8 @@ impl Document {
         self.scene.files.push(path.into());
         self.scene.camera = camera.into();
         self.watch = Watch::new(self.scene.files.clone(), SystemTime::now());
-        self.inputs = Inputs { loader, are_edited: false };
-        self.home = Some((path.into(), stamp(path)));
+        self.inputs = Inputs::new(loader);
+        self.home = Some(Home::at(path));
         self.light_origins = (0..self.scene.lights.len()).map(Some).collect();
         (self.saved, self.is_edited) = (self.scene.clone(), false);
         self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));

@@ -1,25 +1,22 @@
 //! The files of a folder that the viewer can open, and free names for those that it writes.
 
-use crate::scene::printable;
+use crate::scene::{FileKind, printable};
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
-
 pub fn is_environment(path: &Path) -> bool {
-    has_extension(path, &["hdr", "exr"])
+    FileKind::of(path) == FileKind::Image
 }
 
+/// One that can be saved to, so not a gzipped one.
 pub fn is_scene_file(path: &Path) -> bool {
-    has_extension(path, &["toml"])
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn is_model_or_scene(path: &Path) -> bool {
-    has_extension(path, &["obj", "toml"])
+    matches!(FileKind::of(path), FileKind::Model | FileKind::SceneFile | FileKind::Zip | FileKind::Tar)
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -4,6 +4,7 @@ use super::{state::State, watch::Watch};
 use crate::{
     Renderer,
     build::programs::{self, Built},
+    writing::say,
 };
 use anyhow::{Result, anyhow, bail};
 use std::{
@@ -60,8 +61,9 @@ impl LiveShaders {
 }
 
 fn watch(folder: &Path) -> Watch {
-    let files = programs::files(folder)
-        .inspect_err(|error| eprintln!("warning: cannot watch {}: {error}; set BURNISH_SHADERS", folder.display()));
+    let files = programs::files(folder).inspect_err(|error| {
+        say(format_args!("warning: cannot watch {}: {error}; set BURNISH_SHADERS", folder.display()))
+    });
     Watch::new(files.unwrap_or_default(), SystemTime::now())
 }
 

@@ -1,6 +1,6 @@
 //! What the window has to tell. Errors and warnings go to stderr too.
 
-use crate::scene::printable;
+use crate::{scene::printable, writing::say};
 use std::time::{Duration, Instant};
 
 const NOTE_LIFE: Duration = Duration::from_millis(2500);
@@ -16,12 +16,12 @@ pub struct Messages {
 impl Messages {
     pub fn fail(&mut self, error: &anyhow::Error) {
         let text = Vec::from_iter(format!("{error:#}").lines().map(printable)).join("\n");
-        eprintln!("error: {text}");
+        say(format_args!("error: {text}"));
         self.error = Some(text);
     }
 
     pub fn warn(&mut self, warnings: Vec<String>) {
-        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         self.warnings.extend(warnings);
     }
 

@@ -5,12 +5,13 @@ mod files;
 use super::{
     canvas::{Look, Study},
     commands::Command,
-    document::{Document, Inputs},
+    document::{Document, Inputs, Origin},
     folder,
     loading::{Arrival, Clustering, Loading},
     messages::Messages,
     navigation::Navigation,
     probe::PixelProbe,
+    rescue::{Rescue, RescueCopy},
 };
 use crate::{
     Channel, Renderer,
@@ -45,12 +46,15 @@ pub struct State {
     /// What waits for the scene to be saved.
     departure: Option<files::Departure>,
     clustering: Clustering,
+    rescue: Rescue,
+    /// The edits of an earlier run, while they are being offered or read.
+    left_behind: Option<(RescueCopy, Origin)>,
 }
 
 impl State {
     pub fn new(loader: Loader) -> Self {
         let mut state = Self { split_at: 0.5, ..Self::default() };
-        state.load(Inputs { loader, are_edited: false }, Arrival::Fresh);
+        state.load(Inputs::new(loader), Arrival::Fresh);
         state
     }
 
@@ -67,6 +71,7 @@ impl State {
 
     /// Takes in what has finished in the background, and returns whether the window has something new to show.
     pub fn poll(&mut self, renderer: &mut Renderer) -> Result<bool> {
+        self.keep_rescue_copy();
         // A scene is framed for the picture's shape, so it waits for the first layout.
         if let Some(loading) = self.loading.take_if(|loading| loading.is_finished() && self.picture_size != UVec2::ZERO)
         {
@@ -116,6 +121,13 @@ impl State {
         }
         self.messages.dismiss();
         self.messages.warn(scene.warnings.clone());
+        // The edits that the last scene had have been saved or given up by now.
+        if arrival == Arrival::Fresh {
+            self.rescue.discard();
+            if let Some((copy, _)) = self.left_behind.take_if(|_| document.inputs.restored.is_some()) {
+                self.rescue = Rescue::continuing(copy);
+            }
+        }
         self.document = Some(document);
         self.show(self.study.look);
         Ok(())

@@ -81,10 +81,7 @@ fn options_work_on_a_plain_model() {
     let scene = clean(loader.load().unwrap());
     assert_eq!(scene.materials[0].base_color, Vec3::ONE);
     assert_eq!(scene.bounds(), Bounds { min: dvec3(0.0, 0.0, -2.0), max: dvec3(2.0, 0.0, 0.0) });
-    assert_eq!(
-        scene.lights,
-        [Light { kind: LightKind::Spot, position: dvec3(1.0, 5.0, 3.0), shadows: true, ..Light::default() }]
-    );
+    assert_eq!(scene.lights, [Light { kind: LightKind::Spot, position: dvec3(1.0, 5.0, 3.0), ..light_of_a_file() }]);
     let background = Background::Color(Vec3::splat(0.5));
     assert_eq!(
         scene.settings,
@@ -171,13 +168,22 @@ fn inputs_add_up_and_the_later_wins() {
     assert_eq!((environment.rotation, environment.image.unwrap()[(0, 0)].0), (30.0, [0.0, 0.0, 7.0]));
 }
 
+/// One that has no keys.
+fn light_of_a_file() -> Light {
+    Light { shadows: true, shadows_are_optional: true, ..Light::default() }
+}
+
 #[test]
-fn lights_cast_shadows_by_default_while_they_are_few() {
+fn a_lights_defaults_are_the_same_however_many_lights_there_are() {
     let light = |i: usize| format!("[[lights]]\ntype = 'point'\nposition = [{i}, 0, 0]\ndirection = [0, 0, 5]\n");
-    for (count, shadows) in [(8, true), (9, false), (65_536, false)] {
+    for count in [8, 9, 65_536] {
         let lights = load(&String::from_iter((0..count).map(light)), &[]).lights;
         let position = DVec3::X * (count - 1) as f64;
-        assert_eq!(lights[count - 1], Light { position, direction: Vec3::Z, shadows, ..Light::default() });
+        assert_eq!(lights[count - 1], Light { position, direction: Vec3::Z, ..light_of_a_file() });
+    }
+    for shadows in [true, false] {
+        let lights = load(&format!("lights = [{{ type = 'point', shadows = {shadows} }}]"), &[]).lights;
+        assert_eq!(lights, [Light { shadows, ..Light::default() }]);
     }
 }
 

@@ -12,12 +12,15 @@ fn tangents_split_where_the_texture_is_mirrored() {
         "m.obj",
         format!("mtllib m.mtl\n{SQUARE}v 2 0 0\nv 2 1 0\nusemtl m\n{FACE}f 2/2 5/1 6/4 3/3\nf 1 2 3\n"),
     );
-    for statement in ["aniso 0.5", "norm n.png"] {
-        let scene = clean(folder.write("m.mtl", format!("newmtl m\n{statement}")).load("m.obj"));
+    let along_x = Vec4::new(1.0, 0.0, 0.0, 1.0);
+    // The last face has no texture coordinates, unless a map needs some.
+    for (statement, of_last_face, warnings) in [("aniso 0.5", Vec4::ZERO, 0), ("norm n.png", along_x, 1)] {
+        let scene = folder.write("m.mtl", format!("newmtl m\n{statement}")).load("m.obj");
+        assert_eq!(scene.warnings.len(), warnings);
         let mesh = &scene.meshes[0];
         assert_eq!([mesh.tangents.len(), mesh.normals.len(), mesh.uvs.len()], [mesh.positions.len(); 3]);
         for (corner, &vertex) in mesh.indices.iter().enumerate() {
-            let wanted = [Vec4::new(1.0, 0.0, 0.0, 1.0), Vec4::new(-1.0, 0.0, 0.0, -1.0), Vec4::ZERO][corner / 6];
+            let wanted = [along_x, -along_x, of_last_face][corner / 6];
             assert!(mesh.tangents[vertex as usize].abs_diff_eq(wanted, 1e-6), "{statement}: corner {corner}");
         }
     }

@@ -8,7 +8,7 @@ use burnish::{
     scene::{Loader, Material, Scene, UsageError, printable},
 };
 use glam::UVec2;
-use std::str::FromStr;
+use std::{collections::HashSet, path::PathBuf, str::FromStr};
 
 const MOST_VALUES: usize = 64;
 
@@ -105,7 +105,7 @@ impl<'a> Grid<'a> {
         };
         let grid = Self { sweeps, loader: loader.clone(), cells };
         for cell in &grid.cells {
-            let checked = Material::default().edit(&cell.material).and_then(|()| grid.loader_of(cell).check());
+            let checked = Material::default().edit(&cell.material, 1.0).and_then(|()| grid.loader_of(cell).check());
             checked.map_err(|error| cell.blame(error))?;
         }
         Ok(Some(grid))
@@ -122,6 +122,16 @@ impl<'a> Grid<'a> {
         self.loader_of(&self.cells[0])
     }
 
+    /// The files of the scenes that are loaded after the first.
+    pub fn later_files(&self) -> Result<Vec<PathBuf>> {
+        let mut seen = HashSet::from([&self.cells[0].scene]);
+        let mut files = Vec::new();
+        for cell in self.cells.iter().filter(|cell| seen.insert(&cell.scene)) {
+            files.extend(self.loader_of(cell).files().map_err(|error| cell.blame(error))?);
+        }
+        Ok(files)
+    }
+
     /// `loaded` is what [`Self::first_loader`] loads.
     pub fn render(&self, renderer: &mut Renderer, mut loaded: Scene, shot: &Shot, sheet: Sheet) -> Result<Picture> {
         let mut warned = loaded.warnings.clone();
@@ -134,7 +144,9 @@ impl<'a> Grid<'a> {
                 warned.append(&mut loaded.warnings);
             }
             let mut scene = loaded.clone();
-            scene.materials.iter_mut().try_for_each(|material| material.edit(&cell.material))?;
+            for (material, object_size) in scene.materials.iter_mut().zip(loaded.object_sizes()) {
+                material.edit(&cell.material, object_size)?;
+            }
             scene.add_tangents(false);
             renderer.render(&scene, shot)
         })

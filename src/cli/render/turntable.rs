@@ -47,7 +47,7 @@ fn first_camera(scene: &Scene, aspect: f64) -> Camera {
         return scene.camera(aspect);
     }
     let mut scene = scene.clone();
-    scene.camera.target = scene.camera.target.or(Some(scene.bounds().center()));
+    scene.camera.target = scene.camera.target.or(Some(scene.subject_bounds().center()));
     let first = scene.camera(aspect);
     let distances = (0..FRAMING_STEPS).map(|step| {
         scene.camera.azimuth = Some(f64::from(360 * step / FRAMING_STEPS));

@@ -1,5 +1,7 @@
 //! A `[materials.NAME]` table: changes to a material of a library, a preset or the defaults.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use glam::Vec3;
 
@@ -39,8 +41,9 @@ impl MaterialEdit {
 
     pub fn apply(&self, recipe: &mut Recipe) {
         if let Some(preset) = &self.preset {
-            *recipe = preset.clone().into();
+            *recipe = Recipe::of_preset(preset.clone());
         }
+        recipe.relative_lengths.retain(|key| !self.writes(key.name));
         let replaces = |old: &MapRequest, new: &MapRequest| {
             old.key == new.key || (old.height_if_grey && new.key == MapKey::Height)
         };
@@ -64,6 +67,11 @@ impl MaterialEdit {
         if colors_coat && !self.writes("coat") && material.coat == 0.0 {
             material.coat = 1.0;
         }
+    }
+
+    /// The images that it names and that exist.
+    pub fn images(&self) -> impl Iterator<Item = &PathBuf> {
+        self.maps.iter().flat_map(|request| &request.file)
     }
 
     fn writes(&self, name: &str) -> bool {

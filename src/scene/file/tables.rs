@@ -7,14 +7,12 @@ use super::{
     Description, Placement,
     materials::MaterialEdit,
     tree::{Node, Value},
-    values::{ANY, Entry, NOT_NEGATIVE, POSITIVE, Range},
+    values::{ANY, COLOR_FORMS, Entry, NOT_NEGATIVE, POSITIVE, Range},
 };
 use crate::scene::{
     Background, CameraSettings, Environment, Exposure, Light, LightKind, Projection, Settings, Up, blackbody, limits,
 };
 
-/// With more lights than this, one casts shadows only if it says so.
-pub const MOST_LIGHTS_WITH_SHADOWS: usize = 8;
 const COORDINATE: Range = -limits::COORDINATE as f32..=limits::COORDINATE as f32;
 const KELVIN: Range = 1000.0..=40_000.0;
 
@@ -101,10 +99,10 @@ fn lights(entry: Entry) -> Result<Vec<Light>> {
     if count > limits::LIGHTS {
         return Err(entry.error(format!("there are {count} lights, and the limit is {}", limits::LIGHTS)));
     }
-    tables.map(|table| light(table, count <= MOST_LIGHTS_WITH_SHADOWS)).collect()
+    tables.map(light).collect()
 }
 
-fn light(entry: Entry, shadows_by_default: bool) -> Result<Light> {
+fn light(entry: Entry) -> Result<Light> {
     let table = entry.table(&[
         "type",
         "color",
@@ -126,6 +124,7 @@ fn light(entry: Entry, shadows_by_default: bool) -> Result<Light> {
         angle if angle <= outer_angle => Ok(angle),
         _ => Err(entry.expected(&format!("at most `outer_angle`, which is {outer_angle}"))),
     })?;
+    let shadows = table.read("shadows", Entry::flag)?;
     let radius_range = if kind == LightKind::Directional { 0.0..=90.0 } else { NOT_NEGATIVE };
     Ok(Light {
         kind,
@@ -140,7 +139,8 @@ fn light(entry: Entry, shadows_by_default: bool) -> Result<Light> {
         range: table.number("range", POSITIVE)?,
         inner_angle: inner_angle.unwrap_or(outer_angle * defaults.inner_angle / defaults.outer_angle),
         outer_angle,
-        shadows: table.read("shadows", Entry::flag)?.unwrap_or(shadows_by_default) && kind != LightKind::Ambient,
+        shadows: shadows.unwrap_or(true) && kind != LightKind::Ambient,
+        shadows_are_optional: shadows.is_none(),
         radius: table.number("radius", radius_range)?.unwrap_or(defaults.radius),
     })
 }
@@ -196,7 +196,7 @@ fn background(entry: Entry) -> Result<Background> {
         Value::Text(text) if text == "environment" => Ok(Background::Environment),
         Value::Text(text) if text == "transparent" => Ok(Background::Transparent),
         Value::Text(text) if !text.starts_with('#') => {
-            Err(entry.expected("\"environment\", \"transparent\" or a colour"))
+            Err(entry.expected(&format!("\"environment\", \"transparent\" or {COLOR_FORMS}")))
         }
         _ => entry.color(NOT_NEGATIVE).map(Background::Color),
     }

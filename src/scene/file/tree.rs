@@ -1,6 +1,10 @@
 //! TOML values that remember where they were written, and how later ones override earlier ones.
 
-use std::{borrow::Cow, fmt, path::Path};
+use std::{
+    borrow::Cow,
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, anyhow};
 use toml::de::{DeTable, DeValue};
@@ -53,6 +57,11 @@ impl<'a> Origin<'a> {
     /// What a path written here is relative to.
     pub fn folder(self) -> &'a Path {
         self.source.file().map_or(Path::new(""), |path| files::folder_of(path))
+    }
+
+    /// The file that a path written here names.
+    pub fn locate(self, written: &str) -> Option<PathBuf> {
+        self.source.files.locate(written, self.folder())
     }
 
     pub fn error(self, message: impl fmt::Display) -> anyhow::Error {

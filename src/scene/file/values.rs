@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::tree::{BACKSLASH_ADVICE, Node, Origin, Value};
 use crate::scene::{
-    files, linear_from_srgb,
+    linear_from_srgb,
     messages::{describe_range, excerpt, suggestion},
 };
 
@@ -16,6 +16,8 @@ pub type Range = RangeInclusive<f32>;
 pub const ANY: Range = f32::MIN..=f32::MAX;
 pub const NOT_NEGATIVE: Range = 0.0..=f32::MAX;
 pub const POSITIVE: Range = f32::MIN_POSITIVE..=f32::MAX;
+
+pub const COLOR_FORMS: &str = "a colour: [r, g, b], one number, or \"#rrggbb\", such as \"#ffffff\" for white";
 
 /// A value with the key that it stands under.
 #[derive(Clone, Copy)]
@@ -152,7 +154,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn color(self, range: Range) -> Result<Vec3> {
-        let expected = || self.expected("a colour: [r, g, b], one number, or \"#rrggbb\"");
+        let expected = || self.expected(COLOR_FORMS);
         match &self.node.value {
             Value::Text(text) => {
                 let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
@@ -171,7 +173,7 @@ impl<'a> Entry<'a> {
             return Ok(Ok(path.to_owned()));
         }
         let written = self.text()?;
-        match files::locate(written, self.node.origin.folder()) {
+        match self.node.origin.locate(written) {
             // In double quotes, the `\t` of `models\teapot.obj` is a tab.
             None if written.contains(char::is_control) => {
                 Err(self.error(format!("the path `{}` holds an escape code; {BACKSLASH_ADVICE}", excerpt(written))))

@@ -34,7 +34,7 @@ pub fn recipe(mtl: &tobj::Material, request: impl Fn(&str, &str) -> Option<MapRe
         let found = keywords.iter().find_map(|keyword| request(keyword, statement(keyword)?))?;
         Some(MapRequest { key, height_if_grey: keywords == ["bump"], factor: Some(Vec3::splat(factor)), ..found })
     });
-    Recipe { maps: maps.collect(), material }
+    Recipe { maps: maps.collect(), ..material.clone().into() }
 }
 
 fn values(mtl: &tobj::Material) -> Material {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec2;
 
-use crate::scene::{Map, MapKey, files, obj::statement, recipe::MapRequest};
+use crate::scene::{Map, MapKey, files::Files, obj::statement, recipe::MapRequest};
 
 /// Each option, and the most values that it takes.
 const OPTIONS: &[(&str, usize)] = &[
@@ -25,9 +25,9 @@ const OPTIONS: &[(&str, usize)] = &[
 ];
 
 /// The file and how to sample it; the caller says what for. `None` with no name, or for a picture of the surroundings.
-pub fn request(text: &str, folders: &[&Path], origin: String) -> Option<MapRequest> {
+pub fn request(files: &Files, text: &str, folders: &[&Path], origin: String) -> Option<MapRequest> {
     let readings = [parse(text), parse(statement::without_comment(text))];
-    let found = readings.iter().flatten().find_map(|(name, sampling)| Some((files::search(name, folders)?, *sampling)));
+    let found = readings.iter().flatten().find_map(|(name, sampling)| Some((files.search(name, folders)?, *sampling)));
     let (file, sampling) = match found {
         Some((path, sampling)) => (Ok(path), sampling),
         None => {

@@ -3,6 +3,9 @@
 //! Around each vertex, triangles that meet at smooth edges form a fan. A fan shares one normal, weighted by the
 //! triangles' angles at the vertex (Thürmer and Wüthrich 1998). An edge is smooth within a smoothing group or, in a
 //! file with no groups, where it bends by less than the crease angle.
+//!
+//! In such a file a wide, flat face stays flat beside a narrow one. A chamfer meets it at a sharp edge, and a fillet
+//! takes on its normal.
 
 use std::ops::Range;
 
@@ -10,17 +13,60 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{ABSENT, Batch, Corner, Geometry, NORMAL, POSITION};
+use super::{
+    ABSENT, Batch, Corner, Geometry, NORMAL, POSITION,
+    flat_regions::{self, COPLANAR_COSINE, Seam},
+};
 
 /// Keeps a hexagonal nut (60 degrees) sharp, and a coarse scan smooth.
 const CREASE_DEGREES: f32 = 50.0;
+/// A narrow face that bends from a wide one by more than this is a chamfer, and not the first step of a fillet.
+const CHAMFER_DEGREES: f32 = 25.0;
+/// A flat face is wide if it reaches this many times as far from an edge as the face on its other side.
+const WIDE: f32 = 3.0;
+/// A lone triangle must reach this many times as far, since a scan's differ much in size by chance.
+const WIDE_ALONE: f32 = 12.0;
+/// How much more a wide face weighs in its fan.
+const WIDE_WEIGHT: f32 = 1000.0;
 const VERTICES_PER_TASK: usize = 4096;
 
-struct Triangle {
-    vertices: [u32; 3],
+pub struct Triangle {
+    pub vertices: [u32; 3],
     smoothing_group: u32,
     /// Zero if it has no area.
-    normal: Vec3,
+    pub normal: Vec3,
+}
+
+/// The triangles that lack normals, and which of them meet at each vertex.
+struct Surface<'a> {
+    positions: &'a [DVec3],
+    triangles: Vec<Triangle>,
+    /// Corners, numbered three to a triangle, sorted by vertex.
+    corners: Vec<u32>,
+    /// Where each vertex's corners start.
+    starts: Vec<u32>,
+    /// For each triangle, from `flat_regions`. It is empty where smoothing groups decide.
+    inradii: Vec<f32>,
+}
+
+/// An edge of one triangle, seen from one of its ends.
+#[derive(Clone, Copy)]
+struct Spoke {
+    far_vertex: u32,
+    triangle: u32,
+    /// The triangle's place among those at the near vertex.
+    wedge: usize,
+    /// Whether the triangle's winding leads to the far vertex.
+    leads_outwards: bool,
+}
+
+/// An edge that two triangles share.
+struct Hinge {
+    sides: [Spoke; 2],
+    /// Whether the two are wound against each other.
+    flipped: bool,
+    /// Of the angle that it bends by.
+    cosine: f32,
 }
 
 /// Gives a normal to every corner that has none.
@@ -30,23 +76,22 @@ pub fn complete(geometry: &mut Geometry) {
         return;
     }
     let positions = &geometry.positions;
-    let min_cosine = (!geometry.has_smoothing_groups).then(|| CREASE_DEGREES.to_radians().cos());
-    if min_cosine.is_some() {
+    if !geometry.has_smoothing_groups {
         merge_coincident(&mut triangles, positions);
     }
     let (starts, corners) = corners_by_vertex(&triangles, positions.len());
-    let tasks: Vec<Fans> = (0..positions.len().div_ceil(VERTICES_PER_TASK))
-        .into_par_iter()
-        .map(|task| {
-            let mut fans = Fans::default();
-            for vertex in (task * VERTICES_PER_TASK..positions.len()).take(VERTICES_PER_TASK) {
-                let around: Range<usize> = starts[vertex] as usize..starts[vertex + 1] as usize;
-                fans.add_vertex(&corners[around], &triangles, positions, min_cosine);
-            }
-            fans
-        })
-        .collect();
+    let mut surface = Surface { positions, triangles, corners, starts, inradii: Vec::new() };
+    if !geometry.has_smoothing_groups {
+        surface.inradii = flat_regions::inradii(&surface.triangles, positions, &surface.seams());
+    }
+    let fans_of = |vertices: Range<u32>| {
+        let mut fans = Fans::default();
+        vertices.for_each(|vertex| fans.add_vertex(&surface, vertex));
+        fans
+    };
+    let tasks: Vec<Fans> = surface.tasks().map(fans_of).collect();
 
+    let corners = surface.corners;
     let mut normal_of_corner = vec![0; corners.len()];
     let mut corners = corners.iter();
     for fans in tasks {
@@ -107,20 +152,96 @@ fn corners_by_vertex(triangles: &[Triangle], vertex_count: usize) -> (Vec<u32>, 
     (starts, corners)
 }
 
+impl Surface<'_> {
+    fn tasks(&self) -> impl IndexedParallelIterator<Item = Range<u32>> + use<> {
+        let count = self.positions.len() as u32;
+        (0..count)
+            .into_par_iter()
+            .step_by(VERTICES_PER_TASK)
+            .map(move |first| first..count.min(first + VERTICES_PER_TASK as u32))
+    }
+
+    fn corners_at(&self, vertex: u32) -> &[u32] {
+        &self.corners[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+
+    /// The vertices after and before a corner.
+    fn beside(&self, corner: u32) -> [u32; 2] {
+        let vertices = self.triangles[corner as usize / 3].vertices;
+        [1, 2].map(|step| vertices[(corner as usize + step) % 3])
+    }
+
+    /// Calls `visit` for each edge at a vertex that two triangles share. `spokes` is memory to work in.
+    fn for_each_hinge(&self, vertex: u32, spokes: &mut Vec<Spoke>, mut visit: impl FnMut(Hinge)) {
+        spokes.clear();
+        for (wedge, &corner) in self.corners_at(vertex).iter().enumerate() {
+            let triangle = corner / 3;
+            let [next, previous] = self.beside(corner);
+            if self.triangles[triangle as usize].normal != Vec3::ZERO {
+                spokes.push(Spoke { far_vertex: next, triangle, wedge, leads_outwards: true });
+                spokes.push(Spoke { far_vertex: previous, triangle, wedge, leads_outwards: false });
+            }
+        }
+        spokes.sort_unstable_by_key(|spoke| spoke.far_vertex);
+        for (index, &one) in spokes.iter().enumerate() {
+            // Up to four triangles on one edge, as in a sheet with a face for each side, all get compared.
+            for &other in spokes[index + 1..].iter().take(3).take_while(|other| other.far_vertex == one.far_vertex) {
+                // Neighbours that are wound alike run along their edge in opposite directions.
+                let flipped = one.leads_outwards == other.leads_outwards;
+                let [a, b] = [one, other].map(|side| self.triangles[side.triangle as usize].normal);
+                visit(Hinge { sides: [one, other], flipped, cosine: a.dot(b) * if flipped { -1.0 } else { 1.0 } });
+            }
+        }
+    }
+
+    fn seams(&self) -> Vec<Seam> {
+        let seams_at = |vertices: Range<u32>| {
+            let mut seams = Vec::new();
+            let mut spokes = Vec::new();
+            for vertex in vertices {
+                self.for_each_hinge(vertex, &mut spokes, |Hinge { sides, flipped, cosine }| {
+                    let far_vertex = sides[0].far_vertex;
+                    if far_vertex > vertex && !flipped && cosine >= COPLANAR_COSINE {
+                        let length = self.positions[vertex as usize].distance(self.positions[far_vertex as usize]);
+                        seams.push(Seam { triangles: sides.map(|side| side.triangle), length: length as f32 });
+                    }
+                });
+            }
+            seams
+        };
+        self.tasks().flat_map_iter(seams_at).collect()
+    }
+
+    /// The side of a hinge that is a flat face and much wider than the other, if either is.
+    fn wide_side(&self, vertex: u32, hinge: &Hinge) -> Option<Spoke> {
+        let length = self.positions[vertex as usize].distance(self.positions[hinge.sides[0].far_vertex as usize]);
+        let reach = |side: Spoke| {
+            let [a, b, c] = self.triangles[side.triangle as usize].vertices.map(|it| self.positions[it as usize]);
+            let height = ((b - a).cross(c - a).length() / length) as f32;
+            height.max(self.inradii[side.triangle as usize])
+        };
+        let [one, other] = hinge.sides;
+        let ratio = reach(one) / reach(other);
+        let (wider, ratio) = if ratio > 1.0 { (one, ratio) } else { (other, ratio.recip()) };
+        (ratio > if self.inradii[wider.triangle as usize] > 0.0 { WIDE } else { WIDE_ALONE }).then_some(wider)
+    }
+}
+
 #[derive(Default)]
 struct Fans {
     normals: Vec<Vec3>,
     normal_of_corner: Vec<u32>,
-    /// The current vertex's edges: the far vertex, the wedge, and whether the wedge's winding leads outwards there.
-    edges: Vec<(u32, usize, bool)>,
+    /// Those of the current vertex.
+    spokes: Vec<Spoke>,
     wedges: Vec<Wedge>,
 }
 
 /// One triangle at one vertex, as a node of a union-find forest whose trees are the fans.
+#[derive(Default)]
 struct Wedge {
     normal: Vec3,
     angle: f32,
-    smoothing_group: u32,
+    is_wide: bool,
     parent: usize,
     /// Whether it is wound against its parent.
     flipped: bool,
@@ -131,25 +252,25 @@ struct Wedge {
 }
 
 impl Fans {
-    fn add_vertex(&mut self, corners: &[u32], triangles: &[Triangle], positions: &[DVec3], min_cosine: Option<f32>) {
-        self.edges.clear();
+    fn add_vertex(&mut self, surface: &Surface, vertex: u32) {
+        let corners = surface.corners_at(vertex);
+        let here = surface.positions[vertex as usize];
         self.wedges.clear();
         for (wedge, &corner) in corners.iter().enumerate() {
-            let Triangle { vertices, smoothing_group, normal } = triangles[corner as usize / 3];
-            let [here, next, previous] = [0, 1, 2].map(|step| vertices[(corner as usize + step) % 3]);
-            let towards = |vertex: u32| (positions[vertex as usize] - positions[here as usize]).normalize_or_zero();
-            let angle = (towards(next).dot(towards(previous)) as f32).clamp(-1.0, 1.0).acos();
-            let (parent, sum, indices) = (wedge, Vec3::ZERO, [None; 2]);
-            self.wedges.push(Wedge { normal, angle, smoothing_group, parent, flipped: false, size: 1, sum, indices });
-            if normal != Vec3::ZERO {
-                self.edges.extend([(next, wedge, true), (previous, wedge, false)]);
-            }
+            let [next, previous] =
+                surface.beside(corner).map(|far| (surface.positions[far as usize] - here).normalize_or_zero());
+            let angle = (next.dot(previous) as f32).clamp(-1.0, 1.0).acos();
+            let normal = surface.triangles[corner as usize / 3].normal;
+            self.wedges.push(Wedge { normal, angle, parent: wedge, size: 1, ..Wedge::default() });
         }
-        self.join_smooth_edges(min_cosine);
+        let mut spokes = std::mem::take(&mut self.spokes);
+        surface.for_each_hinge(vertex, &mut spokes, |hinge| self.join_if_smooth(surface, vertex, &hinge));
+        self.spokes = spokes;
 
         for wedge in 0..corners.len() {
             let (root, flipped) = self.root(wedge);
-            let share = self.wedges[wedge].normal * self.wedges[wedge].angle;
+            let Wedge { normal, angle, is_wide, .. } = self.wedges[wedge];
+            let share = normal * angle * if is_wide { WIDE_WEIGHT } else { 1.0 };
             self.wedges[root].sum += if flipped { -share } else { share };
         }
         for wedge in 0..corners.len() {
@@ -164,28 +285,22 @@ impl Fans {
         }
     }
 
-    fn join_smooth_edges(&mut self, min_cosine: Option<f32>) {
-        self.edges.sort_unstable_by_key(|edge| edge.0);
-        for first in 0..self.edges.len() {
-            let (vertex, a, a_outwards) = self.edges[first];
-            // Up to four triangles on one edge, as in a sheet with a face for each side, all get compared.
-            for second in (first + 1..self.edges.len()).take(3) {
-                let (other_vertex, b, b_outwards) = self.edges[second];
-                if other_vertex != vertex {
-                    break;
-                }
-                // Neighbours that are wound alike run along their edge in opposite directions.
-                let flipped = a_outwards == b_outwards;
-                let (one, other) = (&self.wedges[a], &self.wedges[b]);
-                let cosine = one.normal.dot(other.normal) * if flipped { -1.0 } else { 1.0 };
-                let smooth = match min_cosine {
-                    Some(min_cosine) => cosine >= min_cosine,
-                    None => one.smoothing_group != 0 && one.smoothing_group == other.smoothing_group && cosine > -0.999,
-                };
-                if smooth {
-                    self.join(a, b, flipped);
-                }
-            }
+    fn join_if_smooth(&mut self, surface: &Surface, vertex: u32, hinge: &Hinge) {
+        let bends_less_than = |degrees: f32| hinge.cosine >= degrees.to_radians().cos();
+        let is_smooth = if surface.inradii.is_empty() {
+            let [one, other] = hinge.sides.map(|side| surface.triangles[side.triangle as usize].smoothing_group);
+            one != 0 && one == other && hinge.cosine > -0.999
+        } else if hinge.cosine < COPLANAR_COSINE
+            && bends_less_than(CREASE_DEGREES)
+            && let Some(wide) = surface.wide_side(vertex, hinge)
+        {
+            self.wedges[wide.wedge].is_wide |= bends_less_than(CHAMFER_DEGREES);
+            bends_less_than(CHAMFER_DEGREES)
+        } else {
+            bends_less_than(CREASE_DEGREES)
+        };
+        if is_smooth {
+            self.join(hinge.sides[0].wedge, hinge.sides[1].wedge, hinge.flipped);
         }
     }
 

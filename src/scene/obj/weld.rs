@@ -5,16 +5,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{ABSENT, Corner, Geometry, NORMAL, POSITION, UV, normals};
-use crate::scene::{Bounds, Mesh, Part};
+use crate::scene::{
+    Bounds, Mesh, Part,
+    subject::{self, Piece},
+};
 
 impl Geometry {
     /// `parts` has each part's name, and the sRGB grey for those of its vertices that have no colour.
     pub fn into_mesh(mut self, parts: impl IntoIterator<Item = (String, u8)>) -> Mesh {
         normals::complete(&mut self);
         let mut runs_of_part = vec![Vec::new(); self.parts.len()];
-        for batch in &self.batches {
-            batch.runs.iter().for_each(|run| runs_of_part[run.part].push(&batch.triangles[run.triangles.clone()]));
-        }
+        self.runs().for_each(|(part, triangles)| runs_of_part[part].push(triangles));
         let mut mesh = Mesh::default();
         mesh.indices.reserve_exact(self.parts.iter().map(|part| part.triangles * 3).sum());
         let mut welder = Welder::new(self.positions.len());
@@ -39,7 +40,10 @@ impl Geometry {
         let corners = || welder.vertices.par_iter().map(|vertex| vertex.corner);
         let positions = || corners().map(|corner| self.positions[corner[POSITION] as usize]);
         mesh.bounds = positions().fold(Bounds::default, Bounds::including).reduce(Bounds::default, Bounds::union);
-        mesh.origin = mesh.bounds.center();
+        let triangles = mesh.indices.as_chunks::<3>().0;
+        let position = |vertex: u32| self.positions[welder.vertices[vertex as usize].corner[POSITION] as usize];
+        let pieces = |stride| triangles.par_iter().step_by(stride).map(|each| Piece::triangle(each.map(position), 0.0));
+        mesh.origin = subject::bounds(mesh.bounds, triangles.len().div_ceil(subject::SAMPLES), pieces).center();
         mesh.positions = positions().map(|position| (position - mesh.origin).as_vec3()).collect();
         mesh.normals = corners().map(|corner| self.normals[corner[NORMAL] as usize]).collect();
         if corners().any(|corner| corner[UV] != ABSENT) {

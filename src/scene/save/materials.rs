@@ -59,6 +59,8 @@ fn write_one(table: &mut dyn TableLike, old: &Material, new: &Material) {
 
     let start = nearest.as_ref().map_or(old, |(.., preset)| preset);
     let mut keys = Vec::from_iter(start.differences(new).map(|key| key.name));
+    // A preset's own lengths would follow each object's size, and these are in scene units.
+    keys.extend(nearest.iter().flat_map(|(.., preset)| presets::lengths(preset)).map(|key| key.name));
     for (cause, effect) in IMPLIED {
         let may_be_implied = keys.contains(&cause) && !table.contains_key(effect);
         keys.extend(may_be_implied.then_some(effect));

@@ -102,7 +102,6 @@ fn comments_follow_their_lights() {
         scene.lights.remove(0);
         origins.remove(0);
         scene.lights[0].range = Some(0.1);
-        // Past the count at which lights stop casting shadows by default.
         scene.lights.extend(vec![Light { position: DVec3::ONE / 3.0, outer_angle: 50.0, ..Light::default() }; 9]);
         origins.resize(10, None);
     });

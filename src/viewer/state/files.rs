@@ -1,9 +1,10 @@
 //! Opening, saving and leaving, with the questions that keep any of them from losing work.
 
-use super::{Arrival, Inputs, State, folder};
+use super::{Arrival, Inputs, RescueCopy, State, folder};
 use crate::{
     Picture,
     scene::{Loader, Up, builtin, printable},
+    writing::say,
 };
 use anyhow::anyhow;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ pub enum Question {
     WhereToSave,
     WhetherToSave,
     WhetherToReplace(PathBuf),
+    /// Of the input that an earlier run left edits to.
+    WhetherToRestore(PathBuf),
 }
 
 /// A way of leaving the open scene.
@@ -38,7 +41,7 @@ impl State {
         loader.inputs.retain(|input| !folder::is_environment(input));
         loader.inputs.extend(paths);
         loader.sets.retain(|set| !set.trim_start().starts_with("environment.path"));
-        self.load(Inputs { loader, are_edited: true }, Arrival::Again);
+        self.load(Inputs { loader, are_edited: true, restored: document.inputs.restored.clone() }, Arrival::Again);
     }
 
     /// The environment, `--material`, `--up` and the `[render]` overrides stay, so that a folder is seen in one light.
@@ -53,7 +56,7 @@ impl State {
         self.depart(Departure::Open(loader));
     }
 
-    pub(super) fn toggle_up_axis(&mut self, Inputs { mut loader, .. }: Inputs) {
+    pub(super) fn toggle_up_axis(&mut self, Inputs { mut loader, restored, .. }: Inputs) {
         // The files' own `up` is not kept, but the first model's placement tells it: which axis ended up vertical.
         let placement =
             self.scene().and_then(|scene| scene.instances.first()).map(|first| first.world_from_model.matrix3);
@@ -61,7 +64,7 @@ impl State {
         let up = if loader.up.map_or(stands_on_z, |up| up == Up::Z) { Up::Y } else { Up::Z };
         loader.up = Some(up);
         self.messages.note(format!("The models' {} axis is up", up.to_string().to_uppercase()));
-        self.load(Inputs { loader, are_edited: true }, Arrival::Turned);
+        self.load(Inputs { loader, are_edited: true, restored }, Arrival::Turned);
     }
 
     pub(super) fn depart(&mut self, departure: Departure) {
@@ -76,8 +79,11 @@ impl State {
     pub fn go_on(&mut self) {
         self.question = None;
         match self.departure.take() {
-            Some(Departure::Quit) => self.has_quit = true,
-            Some(Departure::Open(loader)) => self.load(Inputs { loader, are_edited: false }, Arrival::Fresh),
+            Some(Departure::Quit) => {
+                self.rescue.discard();
+                self.has_quit = true;
+            }
+            Some(Departure::Open(loader)) => self.load(Inputs::new(loader), Arrival::Fresh),
             None => {}
         }
     }
@@ -97,9 +103,14 @@ impl State {
         if !folder::is_scene_file(&path) {
             path.as_mut_os_string().push(".toml");
         }
-        match self.document.as_ref().is_some_and(|document| document.may_write(&path)) {
-            true => self.write(&path),
-            false => self.question = Some(Question::WhetherToReplace(path)),
+        let Some(document) = &self.document else { return };
+        match document.check_destination(&path) {
+            Ok(()) if document.may_write(&path) => self.write(&path),
+            Ok(()) => self.question = Some(Question::WhetherToReplace(path)),
+            Err(error) => {
+                self.messages.fail(&error);
+                self.cancel();
+            }
         }
     }
 
@@ -130,13 +141,55 @@ impl State {
         }
     }
 
-    /// Saves unsaved edits under a new name when the viewer can't go on, and adds where to the error.
+    pub fn keep_rescue_copy(&mut self) {
+        let Some(document) = self.document.as_ref().filter(|_| !self.has_quit) else { return };
+        if let Err(error) = self.rescue.follow(document, self.navigation.camera) {
+            self.messages.fail(&error);
+        }
+    }
+
+    /// When the viewer can't go on, this adds to the error where the unsaved edits are.
     pub fn rescue(&mut self, error: anyhow::Error) -> anyhow::Error {
-        let Some(document) = self.document.as_mut().filter(|document| document.is_edited()) else { return error };
-        let path = folder::free_name(&format!("{}-rescued", document.stem()), "toml");
-        match document.save(&path, self.navigation.camera) {
-            Ok(()) => anyhow!("{error:#}\nYour unsaved edits are in {}", shown(&path)),
+        let Some(document) = self.document.as_ref().filter(|document| document.is_edited() && !self.has_quit) else {
+            return error;
+        };
+        match self.rescue.write(document, self.navigation.camera) {
+            Ok(path) => {
+                anyhow!("{error:#}\nYour unsaved edits are in {}, and the next start offers them", shown(&path))
+            }
             Err(failure) => anyhow!("{error:#}\nYour unsaved edits are lost: {failure:#}"),
+        }
+    }
+
+    /// Asks what to do with the edits that an earlier run left behind, if there are any.
+    pub fn offer_left_behind(&mut self) {
+        self.left_behind = RescueCopy::left_behind(&self.place_in_folder);
+        if let Some((copy, origin)) = &self.left_behind {
+            say(format_args!(
+                "note: unsaved edits of {} were rescued in {}",
+                shown(&origin.input),
+                shown(&copy.path())
+            ));
+            self.question = Some(Question::WhetherToRestore(origin.input.clone()));
+        }
+    }
+
+    pub fn restore_left_behind(&mut self) {
+        self.question = None;
+        let Some((copy, origin)) = &self.left_behind else { return };
+        match copy.restore() {
+            Ok(path) => {
+                let loader = Loader { inputs: vec![path], ..Loader::default() };
+                self.load(Inputs { loader, are_edited: true, restored: Some(origin.clone()) }, Arrival::Fresh);
+            }
+            Err(error) => self.messages.fail(&error),
+        }
+    }
+
+    pub fn discard_left_behind(&mut self) {
+        self.question = None;
+        if let Some((copy, _)) = self.left_behind.take() {
+            copy.discard();
         }
     }
 }

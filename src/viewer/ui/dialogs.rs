@@ -27,6 +27,16 @@ pub fn show(ui: &Ui, state: &mut State, browser: &mut Option<Browser>) {
                     None => {}
                 }
             }
+            Question::WhetherToRestore(input) => {
+                ui.heading(format!("Restore your edits of {}?", folder::name_of(input)));
+                ui.label("burnish ended before they were saved.");
+                match buttons(ui, &[("Restore", Key::Enter), ("Discard", Key::D), ("Later", Key::Escape)]) {
+                    Some(Key::Enter) => state.restore_left_behind(),
+                    Some(Key::D) => state.discard_left_behind(),
+                    Some(_) => state.cancel(),
+                    None => {}
+                }
+            }
             Question::WhetherToReplace(path) => {
                 ui.heading(format!("Replace {}?", folder::name_of(path)));
                 ui.label("That file holds something other than what this scene was read from, which would be lost.");

@@ -59,7 +59,7 @@ fn environment(ui: &mut Ui, document: &mut Document) -> bool {
                     (after, is_changed) = (choice, true);
                 }
             }
-            wants_file = ui.selectable_label(false, "open an .hdr or .exr…").clicked();
+            wants_file = ui.selectable_label(false, "open an image…").clicked();
         });
     });
     if let Some(environment) = &mut after {
@@ -124,6 +124,7 @@ fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
     }
     if light.kind != LightKind::Ambient {
         flag(ui, "shadows", &mut light.shadows);
+        light.shadows_are_optional &= light.shadows;
         let scale = if is_placed { Scale::amount(size) } else { Scale::even(0.0..=20.0).within(0.0..=90.0) };
         number(ui, "radius", &mut light.radius, scale);
     }

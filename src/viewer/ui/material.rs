@@ -38,7 +38,9 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
         let is_edited = document.saved().materials[*selected] != before;
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             reverts = ui.add_enabled(is_edited, Button::new("Revert")).on_hover_text("As last saved").clicked();
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| choose_preset(ui, &mut after));
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                choose_preset(ui, &mut after, || document.scene().object_sizes()[*selected])
+            });
         });
     });
     let scene_size = (2.0 * document.scene().bounds().radius() as f32).max(1e-6);
@@ -63,17 +65,25 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
     }
 }
 
-fn choose_preset(ui: &mut Ui, material: &mut Material) {
-    let name = material.name.clone();
-    let all = presets::names()
-        .filter_map(|preset| Some((preset, Material { name: name.clone(), ..presets::preset(preset)? })));
-    let all = Vec::from_iter(all);
-    let current = all.iter().find(|(_, preset)| preset == material).map_or("choose…", |(name, _)| name);
-    widgets::menu(ui, current, |ui| {
-        for (name, preset) in &all {
-            ui.selectable_value(material, preset.clone(), *name);
+fn choose_preset(ui: &mut Ui, material: &mut Material, object_size: impl Fn() -> f64) {
+    let current = presets::names().find(|name| presets::preset(name).is_some_and(|preset| is_alike(material, &preset)));
+    widgets::menu(ui, current.unwrap_or("choose…"), |ui| {
+        for name in presets::names() {
+            if ui.selectable_label(current == Some(name), name).clicked()
+                && let Some(preset) = presets::preset_for(name, object_size())
+            {
+                *material = Material { name: std::mem::take(&mut material.name), ..preset };
+            }
         }
     });
+}
+
+/// A preset's lengths depend on the object that it was chosen for, so they don't count.
+fn is_alike(material: &Material, preset: &Material) -> bool {
+    let lengths = presets::lengths(preset);
+    material.maps.is_empty()
+        && !material.vertex_colors
+        && material.differences(preset).all(|key| lengths.contains(&key))
 }
 
 fn edit_key(ui: &mut Ui, key: &MaterialKey, material: &mut Material, scene_size: f32) {
