@@ -39,6 +39,8 @@ pub struct GpuScene {
     pub bounds: Bounds,
     /// The same, without specks that are far from all else.
     pub subject: Bounds,
+    /// Of any one instance, as far as it is within `subject`.
+    pub largest_radius: f64,
     /// The scene's own, or the studio's key light.
     pub lights: Vec<Light>,
     /// With no image, it is the studio's.
@@ -61,6 +63,7 @@ impl GpuScene {
             groups: Groups::default(),
             bounds: Bounds::EMPTY,
             subject: Bounds::EMPTY,
+            largest_radius: 0.0,
             lights: Vec::new(),
             environment: None,
             environment_maps: EnvironmentMaps::unused(rec)?,
@@ -86,6 +89,7 @@ impl GpuScene {
             self.groups = Groups::of(scene, &self.geometry);
             self.bounds = scene.bounds();
             self.subject = scene.subject_bounds();
+            self.largest_radius = largest_radius(scene).min(self.subject.radius());
             self.floor = None;
             self.revision += 1;
         }
@@ -137,6 +141,12 @@ impl GpuScene {
         self.environment = environment;
         Ok(())
     }
+}
+
+fn largest_radius(scene: &Scene) -> f64 {
+    let radius =
+        |instance: &Instance| scene.meshes[instance.mesh].bounds.transformed(&instance.world_from_model).radius();
+    scene.instances.iter().map(radius).fold(0.0, f64::max)
 }
 
 pub fn same_objects<T>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {

@@ -1,5 +1,5 @@
 // Shadows, from one atlas of equal square maps: a directional light's cascades, a spot's one map, or a point light's
-// six. It takes bindings 14 to 18. Every bias is measured in texels or pixels, so none depends on the scene's scale.
+// six. It takes bindings 14 to 18. Every bias is a count of texels, pixels or roundings, so it suits any scale.
 #include "../lib/sampling.glsl"
 
 layout(constant_id = 21) const bool SOFT_SHADOWS = false;
@@ -28,6 +28,7 @@ struct Shadow {
 struct Atlas {
     vec2 maps;  // across and down
     float map_size;
+    float rounding;  // how far from its true place the largest triangle may be drawn
 };
 
 layout(binding = 14, std430) readonly buffer Shadows { Shadow shadows[]; };
@@ -52,6 +53,7 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pi
     mat4 light_from_view = shadows[index].light_from_view;
     vec3 point = (light_from_view * vec4(position, 1.0)).xyz;
     float depth_scale = shadows[index].depth_scale, map = float(shadows[index].first_map);
+    float uncertainty = max(0.5 * pixel_size, atlas.rounding);
     Shadowed found;
     if (shadows[index].kind == SHADOW_DIRECTIONAL) {
         vec4 cascade = vec4(shadows[index].cascades[0].xyz, 0.0);
@@ -67,7 +69,7 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pi
             }
         }
         float texel = 2.0 / (cascade.z * atlas.map_size);
-        point += mat3(light_from_view) * scaled_sum(lift, max(texel, 0.5 * pixel_size), texel * slide);
+        point += mat3(light_from_view) * scaled_sum(lift, max(texel, uncertainty), texel * slide);
         found.place = (point.xy - cascade.xy) * cascade.z;
         found.depth = depth_scale * (shadows[index].depth_end - point.z);
         found.penumbra = shadows[index].softness * cascade.z / depth_scale;
@@ -76,7 +78,7 @@ Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pi
     } else {
         float zoom = shadows[index].zoom;
         float texel = 2.0 * largest(abs(point)) / (zoom * atlas.map_size);
-        point += mat3(light_from_view) * scaled_sum(lift, max(texel, 0.5 * pixel_size), texel * slide);
+        point += mat3(light_from_view) * scaled_sum(lift, max(texel, uncertainty), texel * slide);
         if (shadows[index].kind == SHADOW_CUBE) {
             vec3 size = abs(point);
             float axis = size.z >= max(size.x, size.y) ? 0.0 : size.x >= size.y ? 1.0 : 2.0;

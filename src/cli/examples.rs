@@ -4,14 +4,14 @@ pub const VIEWER: &str = "\
 Examples:
   burnish                                  # the showcase, in a window
   burnish model.obj                        # a model, in a window
-  burnish render model.obj -o model.png    # a picture, with no display
+  burnish render model.obj -o picture.png  # a picture, with no display
   burnish lobe gold -o gold.png            # plots of a material
   burnish bench                            # time this GPU: a long run
   burnish help render                      # a command's own options and examples";
 
 pub const RENDER: &str = "\
 Examples:
-  burnish render model.obj -o model.png
+  burnish render model.obj -o picture.png
   burnish render model.obj sky.hdr --material gold --set camera.azimuth=60 -o gold.jpg
   burnish render model.obj --channel all -o channels.png
   burnish render model.obj --sweep roughness=0:1:6 --sweep metallic=0,1 -o grid.png

@@ -110,7 +110,9 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     }
     *drawn = Some(Drawn { depth: depth.clone(), tint: tint.clone(), inputs, maps, watcher });
 
-    let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, ..Default::default() };
+    // A triangle is clipped with the precision of its furthest corner, for the camera and again for the light.
+    let rounding = f32::EPSILON * scene.largest_radius as f32;
+    let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, rounding };
     Ok(Shadows {
         any_soft: lights.iter().any(|light| light.radius > 0.0),
         lights: indices.to_vec(),

@@ -49,14 +49,10 @@ impl Materials {
         self.each[material].is_opaque()
     }
 
-    /// The G-buffer holds emission from 2^-32 to 2^32 times this. It is a power of two that leaves room for a map
-    /// to brighten the brightest.
+    /// The G-buffer holds emission from 2^-32 to 2^32 times this, and powers of two exactly. The brightest is one of
+    /// those, with room for a map to brighten it.
     pub fn emission_scale(&self) -> f32 {
-        if self.brightest_emission > 0.0 {
-            (self.brightest_emission.log2().ceil() - 15.0).max(-126.0).exp2()
-        } else {
-            1.0
-        }
+        if self.brightest_emission > 0.0 { (self.brightest_emission / 32768.0).max(f32::MIN_POSITIVE) } else { 1.0 }
     }
 
     /// Returns whether shadows may have changed. Those of an opaque material don't depend on its keys.
