@@ -1,9 +1,12 @@
 //! The scene layer, through the library's API, on files that the tests write.
 
+mod archives;
 mod camera;
 mod finding_files;
 mod geometry;
+mod image_formats;
 mod materials;
+mod messages;
 mod properties;
 mod scene_files;
 mod support;

@@ -1,6 +1,10 @@
 //! A viewer on an X server of its own, driven by `xdotool` and seen through the server's frame buffer.
 
 use image::{Rgb, RgbImage};
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 use std::{
     fs,
     io::{BufRead, BufReader, Read, Seek, SeekFrom},
@@ -32,7 +36,7 @@ impl Drop for Process {
 
 pub struct Desktop {
     viewer: Option<Process>,
-    _server: Process,
+    server: Option<Process>,
     pub display: String,
     pub window: String,
     /// Holds the frame buffer, the viewer's stderr, and `work`, which the viewer runs in.
@@ -43,18 +47,25 @@ impl Desktop {
     /// With these files in its working folder.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let root = TempDir::new().unwrap();
+        let mut desktop = Self { viewer: None, server: None, display: String::new(), window: String::new(), root };
+        desktop.replace_server();
+        fs::create_dir(desktop.path("")).unwrap();
+        files.iter().for_each(|(name, text)| desktop.write(name, text));
+        desktop
+    }
+
+    /// Kills the X server, if there is one, and starts another.
+    pub fn replace_server(&mut self) {
+        self.server = None;
         let mut server = Command::new("Xvfb");
         let options = format!("-displayfd 1 -screen 0 {}x{}x24 -nolisten tcp -noreset -fbdir", SCREEN.0, SCREEN.1);
-        server.args(options.split(' ')).arg(root.path());
+        server.args(options.split(' ')).arg(self.root.path());
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("install xvfb"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb didn't start");
-        let display = format!(":{}", number.trim());
-        let desktop = Self { viewer: None, _server: server, display, window: String::new(), root };
-        fs::create_dir(desktop.path("")).unwrap();
-        files.iter().for_each(|(name, text)| desktop.write(name, text));
-        desktop
+        self.display = format!(":{}", number.trim());
+        self.server = Some(server);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -72,6 +83,7 @@ impl Desktop {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("XDG_STATE_HOME", self.root.path().join("state"));
         command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
@@ -195,13 +207,30 @@ impl Desktop {
     /// Presses the keys that should end the viewer. Success means that validation found nothing.
     pub fn quit_with(&mut self, keys: &str) {
         self.press(keys);
-        let (start, mut viewer) = (Instant::now(), self.viewer.take().unwrap());
-        let mut status: Option<ExitStatus> = None;
-        while status.is_none() && start.elapsed() < PATIENCE {
+        let status = self.wait_for_exit();
+        assert!(status.success(), "exit: {status}\n{}", self.stderr());
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill(Pid::from_raw(self.viewer.as_ref().unwrap().0.id() as i32), signal).unwrap();
+    }
+
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        let start = Instant::now();
+        let mut viewer = self.viewer.take().unwrap();
+        loop {
+            if let Some(status) = viewer.0.try_wait().unwrap() {
+                return status;
+            }
+            assert!(start.elapsed() < PATIENCE, "the viewer didn't end\n{}", self.stderr());
             thread::sleep(Duration::from_millis(40));
-            status = viewer.0.try_wait().unwrap();
         }
-        assert!(status.is_some_and(|status| status.success()), "exit: {status:?}\n{}", self.stderr());
+    }
+
+    /// The text of each.
+    pub fn rescue_copies(&self) -> Vec<String> {
+        let folders = fs::read_dir(self.root.path().join("state/burnish/rescue")).into_iter().flatten().flatten();
+        folders.filter_map(|folder| fs::read_to_string(folder.path().join("edits.toml")).ok()).collect()
     }
 }
 

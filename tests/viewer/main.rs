@@ -8,6 +8,7 @@ mod files;
 #[cfg(feature = "live-shaders")]
 mod live_shaders;
 mod looking;
+mod rescue;
 mod window;
 
 use desktop::{Desktop, PICTURE};
