@@ -40,7 +40,7 @@ generate() {
 awk 'BEGIN {
     for (i = 0; i < 160; i++) {
         radius = 2.4 * sqrt(i / 160); angle = 2.39996 * i
-        printf "[[lights]]\ntype = \"point\"\nintensity = 0.07\nrange = 0.9\n"
+        printf "[[lights]]\ntype = \"point\"\nintensity = 0.07\nrange = 0.9\nshadows = false\n"
         printf "position = [%f, %f, %f]\n", radius * cos(angle), 0.2 + (i * 7 % 19) / 10, 0.4 + 0.7 * radius * sin(angle)
         printf "color = [%f, %f, %f]\n", 1 + cos(i), 1 + cos(i + 2.1), 1 + cos(i + 4.2)
     }
