@@ -2,10 +2,10 @@
 // Pools the rays around each pixel, and puts the light that they found in place of ambient occlusion's estimate.
 
 #include "inputs/gbuffer.glsl"
-#include "inputs/surroundings.glsl"
+#include "inputs/environment.glsl"
 #include "lib/brdf.glsl"
 #include "lib/occlusion.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(binding = 5) uniform texture2D gains;
 layout(binding = 6) uniform sampler2D occlusion;
@@ -30,16 +30,16 @@ vec4 pooled_gains(ivec2 pixel, vec3 position, vec3 normal) {
 vec3 correction(ivec2 pixel, float pixel_depth) {
     vec2 center = vec2(pixel) + 0.5;
     vec3 position = view_position(view, center, pixel_depth);
-    Surface surface = surface_at(pixel);
+    Surface surface = stored_surface(pixel);
     Reflection albedo = albedo_towards(surface, towards_viewer(view, center));
     vec4 pooled = pooled_gains(pixel, position, surface.normal);
     vec3 open = matte_radiance(surface.normal), traced = max(open + pooled.rgb / max(pooled.a, 1e-3), 0.0);
     vec3 estimated = open * with_bounces(upsampled_occlusion(occlusion, view.size, pixel, -position.z), total(albedo));
-    return saturate(pooled.a) * surface.keys.ambient_exposure * (albedo.diffuse + albedo.sheen) * (traced - estimated);
+    return saturate(pooled.a) * surface.material.ambient_exposure * (albedo.diffuse + albedo.sheen) * (traced - estimated);
 }
 
 void main() {
-    ivec2 pixel = dealt_invocation();
+    ivec2 pixel = interleaved_invocation();
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     if (pixel_depth == 0.0) return;

@@ -1,18 +1,18 @@
 #version 460
 // Sends two cosine-weighted rays from every second pixel each way, and notes how much more light they meet in the
-// picture than the surroundings would have given.
+// picture than the environment would have given.
 
 #include "inputs/gbuffer.glsl"
-#include "inputs/surroundings.glsl"
+#include "inputs/environment.glsl"
 #include "lib/sampling.glsl"
 #include "lib/trace.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(binding = 5) uniform texture2D radiance;
 layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which is 0 where there is nothing
 
 // So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
-const float BRIGHTEST = 4.0, SURROUNDINGS_ROUGHNESS = 0.63;
+const float BRIGHTEST = 4.0, ENVIRONMENT_ROUGHNESS = 0.63;
 // Rays from a floor go up behind what stands on it, and must still meet that, or it would seem to float.
 const float THICKNESS = 0.75;
 
@@ -32,7 +32,7 @@ vec3 gain(ivec2 texel, vec3 position) {
             continue;
         }
         // A blocked ray takes away little more than its share, or the few that point at a lamp would leave blotches.
-        vec3 hidden = min(surroundings.ambient + environment_radiance(direction, SURROUNDINGS_ROUGHNESS), 2.0 * open);
+        vec3 hidden = min(environment.ambient + environment_radiance(direction, ENVIRONMENT_ROUGHNESS), 2.0 * open);
         vec3 light = texelFetch(radiance, seen, 0).rgb;
         sum += light * min(1.0, max(BRIGHTEST * view.bright, largest(hidden)) / max(largest(light), TINY)) - hidden;
     }
@@ -40,7 +40,7 @@ vec3 gain(ivec2 texel, vec3 position) {
 }
 
 void main() {
-    ivec2 texel = dealt_invocation();
+    ivec2 texel = interleaved_invocation();
     vec2 pixel = vec2(2 * texel) + 0.5;
     if (any(greaterThan(pixel, view.size))) return;
     float pixel_depth = texelFetch(depth, 2 * texel, 0).r;

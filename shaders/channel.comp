@@ -7,7 +7,7 @@
 layout(local_size_x = 16, local_size_y = 4) in;
 
 layout(binding = 5) uniform utexture2D identity;
-layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
+layout(binding = 6, std430) readonly buffer Materials { MaterialRecord materials[]; };
 layout(binding = 7) writeonly uniform image2D values;
 
 layout(push_constant) uniform Choice {
@@ -55,30 +55,30 @@ const uint CHANNEL_COUNT = 31u;
 vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
     Surface surface = unpack_core(texelFetch(core, pixel, 0), true);
     unpack_coat(texelFetch(coat, pixel, 0).xy, true, surface);
-    unpack_extras(texelFetch(extras, pixel, 0), surface.keys);
-    Keys keys = surface.keys;
+    unpack_extras(texelFetch(extras, pixel, 0), surface.material);
+    Material material = surface.material;
     Identity id = unpack_identity(texelFetch(identity, pixel, 0).xy);
     switch (channel) {
         case CHANNEL_NORMAL: return mat3(view.world_from_view) * surface.normal;
         case CHANNEL_TANGENT: return mat3(view.world_from_view) * surface.tangent;
         case CHANNEL_COAT_TANGENT: return mat3(view.world_from_view) * surface.coat_tangent;
         case CHANNEL_DEPTH: return vec3(view_distance(view, pixel_depth));
-        case CHANNEL_BASE_COLOR: return keys.base_color;
-        case CHANNEL_METALLIC: return vec3(keys.metallic);
-        case CHANNEL_ROUGHNESS: return vec3(keys.roughness);
-        case CHANNEL_SPECULAR_COLOR: return keys.specular_color;
-        case CHANNEL_EDGE_TINT: return keys.edge_tint;
-        case CHANNEL_ANISOTROPY: return vec3(keys.anisotropy);
+        case CHANNEL_BASE_COLOR: return material.base_color;
+        case CHANNEL_METALLIC: return vec3(material.metallic);
+        case CHANNEL_ROUGHNESS: return vec3(material.roughness);
+        case CHANNEL_SPECULAR_COLOR: return material.specular_color;
+        case CHANNEL_EDGE_TINT: return material.edge_tint;
+        case CHANNEL_ANISOTROPY: return vec3(material.anisotropy);
         case CHANNEL_ANISOTROPY_ANGLE: return vec3(degrees(id.angles.x));
-        case CHANNEL_COAT: return vec3(keys.coat);
-        case CHANNEL_COAT_COLOR: return keys.coat_color;
-        case CHANNEL_COAT_ROUGHNESS: return vec3(keys.coat_roughness);
-        case CHANNEL_COAT_ANISOTROPY: return vec3(keys.coat_anisotropy);
+        case CHANNEL_COAT: return vec3(material.coat);
+        case CHANNEL_COAT_COLOR: return material.coat_color;
+        case CHANNEL_COAT_ROUGHNESS: return vec3(material.coat_roughness);
+        case CHANNEL_COAT_ANISOTROPY: return vec3(material.coat_anisotropy);
         case CHANNEL_COAT_ANISOTROPY_ANGLE: return vec3(degrees(id.angles.y));
-        case CHANNEL_SHEEN_COLOR: return keys.sheen_color;
-        case CHANNEL_SHEEN_ROUGHNESS: return vec3(keys.sheen_roughness);
-        case CHANNEL_EMISSION_COLOR: return keys.emission_color * view.emission_scale;
-        case CHANNEL_AMBIENT_EXPOSURE: return vec3(keys.ambient_exposure);
+        case CHANNEL_SHEEN_COLOR: return material.sheen_color;
+        case CHANNEL_SHEEN_ROUGHNESS: return vec3(material.sheen_roughness);
+        case CHANNEL_EMISSION_COLOR: return material.emission_color * view.emission_scale;
+        case CHANNEL_AMBIENT_EXPOSURE: return vec3(material.ambient_exposure);
         case CHANNEL_OPACITY: return vec3(id.opacity);
         case CHANNEL_ALPHA_CUTOFF: return vec3(materials[id.material].alpha_cutoff);
         case CHANNEL_TRANSMISSION: return vec3(materials[id.material].transmission);
@@ -86,8 +86,8 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_THICKNESS: return vec3(materials[id.material].thickness);
         case CHANNEL_ATTENUATION_COLOR: return materials[id.material].attenuation_color;
         case CHANNEL_ATTENUATION_DISTANCE: return vec3(materials[id.material].attenuation_distance);
-        case CHANNEL_SUBSURFACE: return vec3(keys.subsurface);
-        case CHANNEL_SUBSURFACE_RADIUS: return keys.subsurface_radius;
+        case CHANNEL_SUBSURFACE: return vec3(material.subsurface);
+        case CHANNEL_SUBSURFACE_RADIUS: return material.subsurface_radius;
         case CHANNEL_TANGENT_AXIS: return materials[id.material].tangent_axis;
         default: return vec3(id.material);
     }

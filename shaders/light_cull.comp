@@ -15,7 +15,7 @@ layout(binding = 3, std430) writeonly buffer Tiles { uvec2 tiles[]; };
 // Each tile's list, and then each block's.
 layout(binding = 4, std430) writeonly buffer Lists { uint light_lists[]; };
 
-layout(push_constant) uniform Band {
+layout(push_constant) uniform Culled {
     uvec2 first_tile;
     uint light_count;
 };

@@ -1,151 +1,103 @@
 #version 460
-// Lights each pixel of the G-buffer with one batch of lights. A workgroup is one tile, so its list is uniform.
-#extension GL_KHR_shader_subgroup_vote : require
+// Lights each pixel of the G-buffer:
+//
+//   radiance = emission + reflected environment + sum over the tile's lights(f(l, v) irradiance shadow)
+//
+// A workgroup is one tile, so all its threads walk the same list of lights.
+#extension GL_EXT_control_flow_attributes : require
 
-#include "inputs/gbuffer.glsl"
-#include "inputs/shadows.glsl"
-#include "inputs/surroundings.glsl"
-#include "lib/ground.glsl"
-#include "lib/lights.glsl"
-#include "lib/occlusion.glsl"
-#include "lib/shading_models.glsl"
+#include "inputs/lights.glsl"
+#include "inputs/tiles.glsl"
 #include "parts/display.glsl"
-#include "parts/lighting_variant.glsl"
+#include "parts/shading.glsl"
+#include "parts/lighting_outputs.glsl"
+#include "parts/tile_lobes.glsl"
 
-// A software driver runs a tile quickest as one vector that steps through it, and a GPU with a thread for each pixel.
-layout(local_size_x_id = 30) in;
+// Whether there is ambient light or an environment.
+layout(constant_id = 8) const bool AMBIENT = false;
+// Whether some light casts no shadow.
+layout(constant_id = 10) const bool UNSHADOWED = false;
+// If it isn't 0, the exact count of lights, so that the loop over them can be unrolled.
+layout(constant_id = 11) const uint UNROLLED_LIGHTS = 0u;
+// A later batch of lights adds to `earlier`, and leaves emission and the environment to the first.
+layout(constant_id = 15) const bool LATER_BATCH = false;
 
-layout(binding = 5, std430) readonly buffer Lights { Light lights[]; };
-layout(binding = 6, std430) readonly buffer Tiles { uvec2 tiles[]; };
-layout(binding = 7, std430) readonly buffer Lists { uint light_lists[]; };
-layout(binding = 8) uniform sampler2D occlusion;
-layout(binding = 9) uniform texture2D earlier;
-layout(binding = 20) uniform utexture2D identity;
-layout(binding = 21, std430) readonly buffer Materials { Material materials[]; };
-
-layout(binding = 22) writeonly uniform image2D target;
-// The light that goes under the surface, without the diffuse albedo. For a translucent layer, the share that goes
-// through.
-layout(binding = 23) writeonly uniform image2D beneath;
-layout(binding = 27) uniform texture2D earlier_beneath;  // the same image
-// See inputs/mirror.glsl.
-layout(binding = 24) writeonly uniform image2D mirror_lobe;
-layout(binding = 25) writeonly uniform image2D mirror_light;
-layout(binding = 26, std430) writeonly buffer Probed { vec4 contributions[]; };
+layout(binding = 20) uniform texture2D earlier;
+layout(binding = 21) writeonly uniform image2D target;
 
 layout(push_constant) uniform Batch {
-    ivec2 probed_pixel;
-    uvec2 first_tile;
+    Band band;
+    uint tile_kind;
     uint light_count;
-    uint tiles_per_row;
+    uint shadow_count;
 };
 
-// The point being lit.
-struct Point {
-    ivec2 pixel;
-    vec3 position;
-    vec3 towards_eye;
-    float visibility;  // of the surroundings
-    float bulge;  // how far the smooth surface lies above it
-    mat3 frame;  // tangent, bitangent and normal
-};
-
-#include "parts/shade.glsl"
-
-bool is_present(uint presence, bool at_pixel) { return presence == IN_ALL || (presence == IN_SOME && at_pixel); }
-bool is_needed(uint presence, bool at_pixel) { return is_present(presence, subgroupAny(at_pixel)); }
-
-Point point_at(ivec2 pixel, float distance) {
-    vec2 center = vec2(pixel) + 0.5;
-    float visibility = OCCLUDED ? upsampled_occlusion(occlusion, view.size, pixel, distance) : 1.0;
-    return Point(pixel, view_point(view, center, distance), towards_viewer(view, center), visibility, 0.0, mat3(1.0));
+void add_shadowed_light(inout Outgoing sum, Shading shading, uint index) {
+    Light light = lights[index];
+    if (is_lit_by(shading, light)) {
+        Incident incident = incident_light(shading, light);
+        vec3 irradiance = incident.irradiance * shadow_on(shading, index, incident);
+        if (largest(irradiance) > 0.0) add_reflection(sum, reflectance(shading, incident.l), irradiance);
+    } else if (SUBSURFACE) {
+        sum.diffuse += transmitted_light(shading, index, light);
+    }
 }
 
-vec3 light_surface(Point point) {
-    uvec4 words = texelFetch(core, point.pixel, 0);
-    Surface surface = unpack_core(words, false);
-    if (SHADOWS && (words.w & HAS_BULGE) != 0u) {
-        float pixels = unpack_identity(texelFetch(identity, point.pixel, 0).xy).bulge;
-        point.bulge = pixels * view_pixel_size(view, -point.position.z);
+void add_light(inout Outgoing sum, Shading shading, uint index) {
+    Light light = lights[index];
+    if (is_lit_by(shading, light)) {
+        Incident incident = incident_light(shading, light);
+        add_reflection(sum, reflectance(shading, incident.l), incident.irradiance);
     }
-    bool has_coat = is_present(COAT, (words.w & HAS_COAT) != 0u);
-    bool has_extras = is_present(EXTRAS, (words.w & HAS_EXTRAS) != 0u);
-    bool is_metal = is_present(METAL, surface.keys.metallic > 0.0);
-    bool is_anisotropic = is_present(ANISOTROPY, surface.keys.anisotropy > 0.0);
+}
 
-    // The choice is made for a whole subgroup and outside the loop over lights, so plain pixels pay for nothing else.
-    uint layered = max(max(METAL, ANISOTROPY), max(COAT, EXTRAS));
-    if (!is_needed(layered, has_coat || has_extras || is_metal || is_anisotropic)) {
-        return shade(surface, point, Lobes(false, false, false, false, false));
+vec3 outgoing_radiance(Shading shading, LightList list) {
+    Outgoing sum = Outgoing(vec3(0.0), vec3(0.0), 1.0, 1.0);
+    if (TRANSLUCENT) store_transmittance(shading, sum);
+    if (!LATER_BATCH) {
+        sum.radiance = emitted(shading);
+        EnvironmentLight ambient = EnvironmentLight(vec3(0.0), vec3(0.0), vec3(0.0));
+        if (AMBIENT) {
+            ambient = environment_light(shading);
+            add_reflection(sum, reflected_environment(shading, ambient), vec3(1.0));
+        }
+        if (REFLECTIONS) store_specular_lobe(shading, ambient);
     }
 
-    surface = unpack_core(words, ANISOTROPY != IN_NONE);
-    if (has_coat) unpack_coat(texelFetch(coat, point.pixel, 0).xy, COAT_ANISOTROPY != IN_NONE, surface);
-    if (has_extras) unpack_extras(texelFetch(extras, point.pixel, 0), surface.keys);
-    Lobes lobes = Lobes(is_needed(METAL, is_metal), is_needed(ANISOTROPY, is_anisotropic), is_needed(COAT, has_coat),
-                        is_needed(COAT_ANISOTROPY, surface.keys.coat_anisotropy > 0.0),
-                        is_needed(min(EXTRAS, IN_SOME), largest(surface.keys.sheen_color) > 0.0));
-    return shade(surface, point, lobes);
-}
-
-// The share of its light that the studio's floor keeps. The key light is the first and only one.
-vec3 ground_brightness(ivec2 pixel) {
-    const float KEY_SHARE = 0.5;
-    float distance = ground_distance(view, vec2(pixel) + 0.5);
-    if (distance == 0.0) return vec3(1.0);
-    Point point = point_at(pixel, distance);
-    vec3 key = SHADOWS ? shadow_at(0u, point, view.ground.xyz, 1.0) : vec3(1.0);
-    return mix(vec3(1.0), key, KEY_SHARE) * mix(1.0, point.visibility, 0.9);
-}
-
-// A picture on a plain backdrop is set on a page, where the cut edge of a shadow would show as a box.
-float edge_fade(vec2 pixel) {
-    const float WIDTH = 0.14;  // of the picture's shorter side
-    vec2 from_edge = min(pixel, view.size - pixel) - 0.5;
-    vec2 fade = smoothstep(0.0, WIDTH * min(view.size.x, view.size.y), from_edge);
-    return fade.x * fade.y;
-}
-
-// Premultiplied by its coverage, which is short of 1 where the backdrop shows.
-vec4 background(ivec2 pixel) {
-    vec2 center = vec2(pixel) + 0.5;
-    vec4 radiance = vec4(0.0, 0.0, 0.0, BACKGROUND == BACKGROUND_BACKDROP ? 0.0 : 1.0);
-    if (BACKGROUND == BACKGROUND_ENVIRONMENT) {
-        radiance.rgb = environment_radiance(-towards_viewer(view, center), surroundings.background_roughness);
+    uint place = list.first;
+    if (SHADOWS) {
+        uint end = shadowed_end(list, shadow_count);
+        for (; place < end; place++) add_shadowed_light(sum, shading, listed_light(place));
     }
-    if (BACKGROUND == BACKGROUND_STUDIO) {
-        vec2 outwards = center / view.size - vec2(0.5, 0.45);
-        radiance.rgb = surroundings.studio_backdrop * (1.0 - 0.75 * dot(outwards, outwards));
+    if (UNSHADOWED) {
+        [[unroll]] for (; place < list.end; place++) add_light(sum, shading, listed_light(place));
     }
-    if (!GROUND) return radiance;
-    vec3 kept = ground_brightness(pixel);
-    if (BACKGROUND == BACKGROUND_BACKDROP) kept = mix(vec3(1.0), kept, edge_fade(center));
-    return vec4(radiance.rgb * kept, 1.0 - (1.0 - radiance.a) * luminance(kept));
+
+    if (!SUBSURFACE) return sum.radiance;
+    store_subsurface_irradiance(shading, sum.diffuse, LATER_BATCH);
+    return sum.radiance + sum.diffuse;
 }
 
-void light_pixel(ivec2 pixel) {
+void light_pixel(ivec2 pixel, LightList list) {
     float pixel_depth = texelFetch(depth, pixel, 0).r;
-    vec4 result;
-    if (pixel_depth > 0.0) {
-        result = vec4(light_surface(point_at(pixel, view_distance(view, pixel_depth))), 1.0);
-        if (LATER_BATCH) result.rgb += texelFetch(earlier, pixel, 0).rgb;
-        result = clamp(result, 0.0, view.largest_radiance);
-        if (TO_DISPLAY) result = displayed(vec4(result.rgb, 1.0), vec4(0.0), pixel);
-    } else if (TRANSLUCENT || STARTS_BLACK) {
-        return;
-    } else {
-        result = min(background(pixel), view.largest_radiance);
-        if (TO_DISPLAY) result = displayed(result, surroundings.backdrop, pixel);
-    }
-    imageStore(target, pixel, result);
+    if (pixel_depth == 0.0) return;
+    uvec4 words = texelFetch(core, pixel, 0);
+    Point point = drawn_point(pixel, pixel_depth, words);
+    point.is_opaque = !TRANSLUCENT;
+
+    vec3 radiance = outgoing_radiance(tile_shading(point, words), list);
+    if (LATER_BATCH) radiance += texelFetch(earlier, pixel, 0).rgb;
+    vec4 result = vec4(clamp(radiance, 0.0, view.largest_radiance), 1.0);
+    imageStore(target, pixel, TO_DISPLAY ? displayed(result, vec4(0.0), pixel) : result);
 }
 
 void main() {
-    ivec2 corner = ivec2((tile_in_band() + first_tile) * TILE_SIZE);
+    uint tile;
+    if (!find_tile(band, tile_kind, tile)) return;
+    ivec2 corner = ivec2(band_tile(band, tile) * TILE_SIZE);
+    LightList list = tile_lights(tile, UNROLLED_LIGHTS > 0u ? UNROLLED_LIGHTS : light_count);
     for (uint first = 0u; first < TILE_SIZE * TILE_SIZE; first += gl_WorkGroupSize.x) {
-        // Eight threads in a row take 4 x 2 pixels, which are more alike than 8 x 1.
-        int index = int(first + gl_LocalInvocationID.x);
-        ivec2 pixel = corner + ivec2((index & 3) | (index >> 1 & 4), (index >> 2 & 1) | (index >> 3 & 6));
-        if (all(lessThan(vec2(pixel), view.size))) light_pixel(pixel);
+        ivec2 pixel = corner + place_in_tile(first + gl_LocalInvocationID.x);
+        if (all(lessThan(vec2(pixel), view.size))) light_pixel(pixel, list);
     }
 }

@@ -6,7 +6,7 @@
 
 #include "lib/ground.glsl"
 #include "lib/sampling.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(constant_id = 0) const bool GROUND = false;
 
@@ -95,7 +95,7 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
 }
 
 void main() {
-    ivec2 texel = dealt_invocation();
+    ivec2 texel = interleaved_invocation();
     vec2 pixel = vec2(2 * texel) + 0.5;
     if (any(greaterThan(pixel, view.size))) return;
     float distance = distance_at(pixel);

@@ -8,7 +8,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform sampler2D panorama;
-layout(binding = 1) writeonly uniform image2DArray faces;
+layout(binding = 1) writeonly uniform image2D faces;  // one under another
 
 layout(push_constant) uniform Level {
     uint side;
@@ -49,5 +49,5 @@ void main() {
         sum += density * l.z * vec4(textureLod(panorama, panorama_uv(frame * l), lod).rgb, 1.0);
         turn = turned(turn, GOLDEN_TURN);
     }
-    imageStore(faces, ivec3(texel), sum / sum.a);
+    imageStore(faces, ivec2(texel.x, texel.z * side + texel.y), sum / sum.a);
 }

@@ -3,11 +3,11 @@
 // what it meets in the picture.
 
 #include "inputs/gbuffer.glsl"
-#include "inputs/mirror.glsl"
+#include "inputs/specular_lobe.glsl"
 #include "lib/microfacet.glsl"
 #include "lib/sampling.glsl"
 #include "lib/trace.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(binding = 7) uniform texture2D radiance;
 layout(binding = 8) writeonly uniform uimage2D rays;
@@ -47,7 +47,7 @@ Ray follow_ray(ivec2 pixel, ivec2 seed, vec2 alpha) {
 }
 
 void main() {
-    ivec2 quad = dealt_invocation();
+    ivec2 quad = interleaved_invocation();
     vec4 alphas = quad_alphas(quad);
     if (alphas == vec4(0.0)) return;
     bool shares = shares_a_ray(alphas);
@@ -56,7 +56,7 @@ void main() {
         int corner = (step + int(4.0 * view.noise_offset)) & 3;
         if (alphas[corner] == 0.0) continue;
         ivec2 pixel = quad_pixel(quad, corner);
-        Ray ray = follow_ray(pixel, shares ? quad : pixel, vec2(alphas[corner], texelFetch(mirror_light, pixel, 0).a));
+        Ray ray = follow_ray(pixel, shares ? quad : pixel, vec2(alphas[corner], texelFetch(lobe_environment, pixel, 0).a));
         imageStore(rays, shares ? 2 * quad : pixel, pack_ray(ray));
         if (shares) break;
     }

@@ -1,12 +1,12 @@
 #version 460
-// Pools the rays around each pixel, and puts what they met in place of that share of the surroundings. An invocation
+// Pools the rays around each pixel, and puts what they met in place of that share of the environment. An invocation
 // is a quad, whose four pixels share the fetches. They are the components of each vec4 here.
 #extension GL_EXT_control_flow_attributes : require
 
 #include "inputs/gbuffer.glsl"
-#include "inputs/mirror.glsl"
+#include "inputs/specular_lobe.glsl"
 #include "lib/microfacet.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(binding = 7) uniform utexture2D rays;
 layout(binding = 8) uniform texture2D before;
@@ -48,14 +48,14 @@ mat4 pooled_rays(ivec2 quad, vec4 alphas) {
 }
 
 void add_reflection(ivec2 pixel, vec4 met) {
-    vec4 light = texelFetch(before, pixel, 0), lobe = texelFetch(mirror_lobe, pixel, 0);
-    vec3 gained = lobe.rgb * met.rgb - met.a * texelFetch(mirror_light, pixel, 0).rgb;
-    light.rgb = clamp(light.rgb + saturate(mirror_strength(lobe) / LEAST_MIRROR) * gained, 0.0, view.largest_radiance);
+    vec4 light = texelFetch(before, pixel, 0), lobe = texelFetch(lobe_albedo, pixel, 0);
+    vec3 gained = lobe.rgb * met.rgb - met.a * texelFetch(lobe_environment, pixel, 0).rgb;
+    light.rgb = clamp(light.rgb + saturate(ray_worth(lobe) / LEAST_RAY_WORTH) * gained, 0.0, view.largest_radiance);
     imageStore(radiance, pixel, light);
 }
 
 void main() {
-    ivec2 quad = dealt_invocation();
+    ivec2 quad = interleaved_invocation();
     vec4 alphas = quad_alphas(quad);
     if (alphas == vec4(0.0)) return;
     mat4 met = pooled_rays(quad, alphas);

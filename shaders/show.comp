@@ -10,6 +10,7 @@ const uint AS_CHANGE = 1u;
 const uint AS_GREY = 2u;
 const uint AS_HEAT = 3u;
 const uint AS_SHADOW_DEPTH = 4u;
+const uint AS_BLACK = 5u;
 
 layout(binding = 0) uniform sampler2D after;
 layout(binding = 1) uniform sampler2D before;
@@ -37,5 +38,6 @@ void main() {
     if (style == AS_HEAT) value.rgb = heat(value.r);
     // A root brings out both a sun's even depths and a lamp's tiny ones.
     if (style == AS_SHADOW_DEPTH) value.rgb = vec3(sqrt(sqrt(value.r)));
+    if (style == AS_BLACK) value.rgb = vec3(0.0);
     imageStore(shown, ivec2(pixel), vec4(value.rgb, 1.0));
 }

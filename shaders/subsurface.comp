@@ -5,9 +5,9 @@
 #include "inputs/gbuffer.glsl"
 #include "lib/brdf.glsl"
 #include "lib/sampling.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
-layout(binding = 5) uniform texture2D beneath;
+layout(binding = 5) uniform texture2D subsurface_irradiance;
 layout(binding = 6) uniform texture2D before;
 layout(binding = 7) writeonly uniform image2D radiance;  // the same image
 
@@ -30,7 +30,7 @@ vec3 spread_light(ivec2 pixel, vec3 position, vec4 own, vec3 radius) {
         float reach = 2.0 * widest * rank * rank * stretch, spacing = rank * stretch * stretch;
         turn = turned(turn, GOLDEN_TURN);
         ivec2 other = view_pixel(view, vec2(pixel) + 0.5 + turn * (reach / pixel_size));
-        vec4 light = texelFetch(beneath, other, 0);
+        vec4 light = texelFetch(subsurface_irradiance, other, 0);
         if (light.a != own.a) continue;
         float apart = length(vec2(reach, view_distance(view, texelFetch(depth, other, 0).r) + position.z));
         vec3 weight = ring_weight(apart, radius) * (spacing * reach / apart);
@@ -41,16 +41,16 @@ vec3 spread_light(ivec2 pixel, vec3 position, vec4 own, vec3 radius) {
 }
 
 void main() {
-    ivec2 pixel = dealt_invocation();
+    ivec2 pixel = interleaved_invocation();
     vec2 center = vec2(pixel) + 0.5;
     if (any(greaterThan(center, view.size))) return;
-    vec4 own = texelFetch(beneath, pixel, 0);
+    vec4 own = texelFetch(subsurface_irradiance, pixel, 0);
     if (own.a == 0.0) return;
-    Surface surface = surface_at(pixel);
+    Surface surface = stored_surface(pixel);
     // This falls towards a silhouette, where the gloss takes over, so it applies where the light comes out.
     vec3 albedo = albedo_towards(surface, towards_viewer(view, center)).diffuse;
     vec3 position = view_position(view, center, texelFetch(depth, pixel, 0).r);
-    vec3 radius = max(surface.keys.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
+    vec3 radius = max(surface.material.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
     vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
     vec4 light = texelFetch(before, pixel, 0);
     imageStore(radiance, pixel, vec4(clamp(light.rgb + albedo * gained, 0.0, view.largest_radiance), light.a));

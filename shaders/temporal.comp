@@ -7,8 +7,6 @@
 
 layout(local_size_x = 16, local_size_y = 4) in;
 
-layout(constant_id = 0) const bool TO_DISPLAY = false;
-
 layout(binding = 0) uniform texture2D latest;
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform sampler2D history;

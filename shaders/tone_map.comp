@@ -5,8 +5,6 @@
 
 layout(local_size_x = 16, local_size_y = 4) in;
 
-// The samples were tone-mapped before they were averaged.
-layout(constant_id = 0) const bool DEVELOPED = false;
 layout(constant_id = 1) const bool BLOOM = false;
 layout(constant_id = 2) const bool FRINGES = false;
 layout(constant_id = 3) const bool METERED = false;
@@ -47,6 +45,6 @@ void main() {
         light = vec4((1.0 - bloom) * light.rgb + spread, max(light.a, saturate(exposure * largest(spread))));
     }
     light.rgb = max(mat3(white_balance) * light.rgb * exposure, 0.0);
-    vec4 codes = display_codes(DEVELOPED ? light : display_layer(light, backdrop), backdrop);
+    vec4 codes = display_codes(display_layer(light, backdrop), backdrop);
     imageStore(display, pixel, DITHERED ? dithered(codes, vec2(pixel)) : codes);
 }

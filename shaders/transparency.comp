@@ -2,18 +2,18 @@
 // Puts one lit, translucent layer over all that lies behind it: by its opacity, and by what it refracts.
 
 #include "inputs/gbuffer.glsl"
-#include "inputs/surroundings.glsl"
+#include "inputs/environment.glsl"
 #include "lib/microfacet.glsl"
 #include "lib/sampling.glsl"
 #include "lib/trace.glsl"
-#include "parts/dealt.glsl"
+#include "parts/interleaved_rows.glsl"
 
 layout(constant_id = 0) const bool SOLIDS = false;
 
 layout(binding = 5) uniform utexture2D identity;
-layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
+layout(binding = 6, std430) readonly buffer Materials { MaterialRecord materials[]; };
 layout(binding = 7) uniform texture2D layer;  // what it reflects and emits
-layout(binding = 8) uniform texture2D passed;  // the share that enters it
+layout(binding = 8) uniform texture2D transmittance;  // the share that enters it
 layout(binding = 9) uniform sampler2D behind;
 layout(binding = 14) uniform texture2D opaque_depth;
 // The nearest faces behind this layer through which light leaves a solid.
@@ -45,15 +45,15 @@ float cone_radius(vec3 origin, vec3 hit, float angle) {
 }
 
 // For a ray that meets nothing before `end`, where it vanishes or leaves the picture. Indoors, the picture there is a
-// better guess than the surroundings, which walls would hide.
+// better guess than the environment, which walls would hide.
 vec4 light_beyond(vec3 origin, vec3 direction, vec2 end, float angle, float noise) {
     vec2 margin = min(end, view.size - end) / (0.05 * view.size.y);
     float shown = direction.z > 0.0 ? 0.0 : saturate(min(margin.x, margin.y) - 0.1);
     if (depth_under(view, opaque_depth, end) > 0.0) {
-        shown = float(direction.z < 0.0 || (!ENVIRONMENT && min(margin.x, margin.y) < 0.2));
+        shown = float(direction.z < 0.0 || (!ENVIRONMENT_MAP && min(margin.x, margin.y) < 0.2));
     }
     vec4 pictured = blurred_behind(end, cone_radius(origin, vec3(end, 0.0), angle), noise);
-    vec3 around = surroundings.ambient + environment_radiance(direction, sqrt(min(angle, 1.0)));
+    vec3 around = environment.ambient + environment_radiance(direction, sqrt(min(angle, 1.0)));
     return mix(vec4(around, 1.0), pictured, shown);
 }
 
@@ -90,17 +90,17 @@ float find_exit(vec3 entry, vec3 direction, float longest, inout vec3 normal) {
 }
 
 // The light that comes through a solid, by Snell's law at both faces and Beer's between them.
-vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 normal, float angle, float noise,
+vec4 through_solid(MaterialRecord record, vec3 position, vec3 towards_eye, vec3 normal, float angle, float noise,
                    out vec3 tint) {
-    vec3 inside = refract(-towards_eye, normal, 1.0 / material.ior);
-    float path = find_exit(position, inside, material.thickness / max(-dot(inside, normal), 0.05), normal);
-    tint = attenuation(material, path);
-    vec3 exit = position + path * inside, outside = refract(inside, normal, material.ior);
+    vec3 inside = refract(-towards_eye, normal, 1.0 / record.ior);
+    float path = find_exit(position, inside, record.thickness / max(-dot(inside, normal), 0.05), normal);
+    tint = attenuation(record, path);
+    vec3 exit = position + path * inside, outside = refract(inside, normal, record.ior);
 
     // What the far face reflects, which past the critical angle is everything, crosses once more and then leaves
     // unbent and untraced.
     float reflected = outside == vec3(0.0)
-        ? 1.0 : schlick_fresnel(largest(material.keys.specular_color), saturate(-dot(outside, normal)));
+        ? 1.0 : schlick_fresnel(largest(record.factors.specular_color), saturate(-dot(outside, normal)));
     vec3 back = reflect(inside, normal), start, span;
     ray_in_picture(view, exit, back, start, span);
     vec4 light = reflected * vec4(tint, 1.0) * light_beyond(exit, back, start.xy + span.xy, angle, noise);
@@ -110,7 +110,7 @@ vec4 through_solid(Material material, vec3 position, vec3 towards_eye, vec3 norm
 
 vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
     Identity id = unpack_identity(texelFetch(identity, pixel, 0).xy);
-    vec3 share = texelFetch(passed, pixel, 0).rgb;
+    vec3 share = texelFetch(transmittance, pixel, 0).rgb;
     vec4 light = vec4(texelFetch(layer, pixel, 0).rgb, 1.0);
     if (largest(share) > 0.0) {
         vec2 center = vec2(pixel) + 0.5;
@@ -118,7 +118,7 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
         Surface surface = unpack_core(texelFetch(core, pixel, 0), false);
         float noise = sample_noise(view, center);
         // A facet turns a ray by its slope times ior - 1, at each of two faces.
-        float angle = 1.4 * square(surface.keys.roughness) * (materials[id.material].ior - 1.0);
+        float angle = 1.4 * square(surface.material.roughness) * (materials[id.material].ior - 1.0);
         vec4 seen;
         if (SOLIDS && materials[id.material].thickness > 0.0) {
             vec3 normal = unit(surface.normal + max(0.01 - dot(surface.normal, towards_eye), 0.0) * towards_eye), tint;
@@ -130,17 +130,17 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
         }
         // Alpha has no colour, so what a tint passes beyond its least channel is added as light.
         float open = (1.0 - seen.a) * smallest(share);
-        vec3 backdrop = surroundings.backdrop.rgb * view.display_white;
+        vec3 backdrop = environment.backdrop.rgb * view.display_white;
         light.rgb += share * seen.rgb + ((1.0 - seen.a) * share - open) * backdrop;
         // A highlight needs coverage to show, which it takes from the backdrop.
         float left_open = min(open, 1.0 - saturate(largest(light.rgb) / view.display_white));
-        light = vec4(light.rgb + (open - left_open) * surroundings.backdrop.a * backdrop, 1.0 - left_open);
+        light = vec4(light.rgb + (open - left_open) * environment.backdrop.a * backdrop, 1.0 - left_open);
     }
     return min(mix(unbent, light, id.opacity), view.largest_radiance);
 }
 
 void main() {
-    ivec2 pixel = ivec2(corner) + dealt_invocation();
+    ivec2 pixel = ivec2(corner) + interleaved_invocation();
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     vec4 unbent = texelFetch(behind, pixel, 0);

@@ -12,10 +12,9 @@ pub use report::{FrameTimes, PassTimes, Record, Report, SCHEMA, Spread, SuiteRes
 pub use suite::{SUITE_SIZE, SUITE_VERSION, SuiteScene, thumbnail};
 
 use crate::{
-    Picture, Renderer,
-    frame::{Request, Reuse},
     gpu::IN_FLIGHT,
-    renderer::{aspect, build_clusters},
+    picture::Picture,
+    renderer::{Clusters, Renderer, Request, Reuse, aspect},
     scene::{Progress, Scene},
 };
 use anyhow::{Result, ensure};
@@ -48,41 +47,52 @@ pub fn time_scene(
     ensure!(frames > 0, "there must be at least one timed frame");
     let start = Instant::now();
     renderer.update(&scene)?;
-    renderer.scene.geometry.set_clusters(&mut renderer.rec, build_clusters(&scene))?;
-    renderer.rec.finish_uploads()?;
+    renderer.use_clusters(Clusters::build(&scene))?;
+    renderer.recorder().finish_uploads()?;
     let prepare_ms = milliseconds(start.elapsed());
     // Framing looks at many vertices, and is no part of a frame.
     scene.camera = scene.camera(aspect(size)).into();
 
-    let pipeline_time = renderer.rec.gpu().pipeline_time();
-    renderer.rec.timing = true;
+    let pipeline_time = renderer.gpu().pipeline_time();
+    renderer.recorder().timing = true;
     let total = warmup + frames + IN_FLIGHT as u32;
-    let (mut times, mut last, mut first_timed, mut warmup_ms) = (Vec::new(), None, 0, 0.0);
+    let mut times = Vec::new();
+    let mut last = None;
+    let mut first_timed = 0;
+    let mut warmup_ms = 0.0;
     let mut previous = Instant::now();
     for frame in 0..total {
         if frame == warmup {
-            renderer.rec.finish()?;
-            (first_timed, warmup_ms) = (renderer.rec.frame(), milliseconds(start.elapsed()) - prepare_ms);
+            renderer.recorder().finish()?;
+            first_timed = renderer.recorder().frame();
+            warmup_ms = milliseconds(start.elapsed()) - prepare_ms;
             previous = Instant::now();
         }
         // Warming up runs through the whole animation too, so that it meets every pipeline.
-        let (step, steps) = if frame < warmup { (frame, warmup) } else { (frame - warmup, frames) };
-        animate(&mut scene, ((step + 1) as f32 / steps as f32).min(1.0));
-        let (begun, waited) = (Instant::now(), renderer.rec.waited);
+        let time = if frame < warmup {
+            (frame + 1) as f32 / warmup as f32
+        } else {
+            (frame - warmup + 1) as f32 / frames as f32
+        };
+        animate(&mut scene, time.min(1.0));
+        // Letting go of the frame before frees its targets for this one.
+        drop(last.take());
+        let begun = Instant::now();
+        let waited = renderer.recorder().waited;
         renderer.update(&scene)?;
         last = Some(renderer.draw(Request::moving(scene.camera(aspect(size)), size, Reuse::Nothing))?);
-        renderer.rec.end_frame()?;
+        renderer.recorder().end_frame()?;
 
         let now = Instant::now();
-        let cpu_ms = milliseconds((now - begun).saturating_sub(renderer.rec.waited - waited));
+        let cpu_ms = milliseconds((now - begun).saturating_sub(renderer.recorder().waited - waited));
         times.push(FrameTimes { frame_ms: milliseconds(now - previous), cpu_ms, passes: Vec::new() });
         previous = now;
         if let Some(progress) = &timing.progress {
             progress(name, (frame + 1) as f32 / total as f32);
         }
     }
-    renderer.rec.finish()?;
-    renderer.rec.timing = false;
+    renderer.recorder().finish()?;
+    renderer.recorder().timing = false;
 
     // Ending a frame waits for the one that is `IN_FLIGHT` before it, which is why that many more were drawn.
     let mut timed = times.split_off(warmup as usize);
@@ -90,13 +100,13 @@ pub fn time_scene(
         timed[frame].frame_ms = timed[frame + IN_FLIGHT].frame_ms;
     }
     timed.truncate(frames as usize);
-    for pass in renderer.rec.times.drain(..) {
+    for pass in renderer.recorder().times.drain(..) {
         if let Some(frame) = pass.frame.checked_sub(first_timed).and_then(|index| timed.get_mut(index as usize)) {
             frame.add(pass.name, pass.ms);
         }
     }
 
-    let gpu = renderer.rec.gpu();
+    let gpu = renderer.gpu();
     let report = Report {
         prepare_ms,
         warmup_ms,
@@ -104,8 +114,7 @@ pub fn time_scene(
         gpu_memory_bytes: gpu.allocated_bytes(),
         ..Report::new(name, gpu.info(), &scene, timing, timed)?
     };
-    let (image, view) = last.expect("at least one frame was drawn");
-    Ok((report, renderer.read(&image, &view)?))
+    Ok((report, renderer.read(&last.expect("at least one frame was drawn"))?))
 }
 
 /// For the figures of a [`Report`].

@@ -7,11 +7,13 @@ mod devices;
 mod examples;
 mod figure;
 mod graph;
+mod host_memory;
 mod info;
 mod list;
 mod lobe;
 mod options;
 mod output;
+mod pipelines;
 mod render;
 mod view;
 
@@ -55,6 +57,9 @@ enum Command {
     /// Print the frame as it ran: passes, targets, formats, bytes and barriers
     #[command(after_help = examples::GRAPH)]
     Graph(graph::Graph),
+    /// Print the registers and occupancy of every pipeline that a scene needs
+    #[command(after_help = examples::PIPELINES)]
+    Pipelines(pipelines::Pipelines),
     /// Plot or tabulate materials' BRDFs, from the shaders that light the picture
     #[command(after_help = examples::LOBE)]
     Lobe(lobe::Lobe),
@@ -73,6 +78,7 @@ impl Cli {
             Some(Command::Devices) => devices::run(),
             Some(Command::List { what }) => list::run(what),
             Some(Command::Graph(graph)) => graph.run(),
+            Some(Command::Pipelines(pipelines)) => pipelines.run(),
             Some(Command::Lobe(lobe)) => lobe.run(),
             Some(Command::Completions { shell }) => completions::run(shell),
         }

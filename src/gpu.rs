@@ -1,4 +1,4 @@
-//! A thin, safe layer over Vulkan 1.3. All of the crate's `unsafe` code is here.
+//! A thin, safe layer over Vulkan 1.3. All of the library's `unsafe` code is here.
 //!
 //! - [`Gpu`] owns the device, its queue, the allocator and the pipelines. It needs no window.
 //! - [`Image`] and [`Buffer`] own their memory and remember their last use.
@@ -16,32 +16,36 @@ mod buffer;
 mod device;
 mod error;
 mod hazard;
-mod host_memory;
 mod image;
 mod instance;
 mod log;
+mod material_set;
 mod pipeline;
 mod pool;
 mod recorder;
 mod render_pass;
+mod samplers;
 mod shader;
+mod statistics;
 mod submission;
 mod swapchain;
 #[cfg(test)]
 mod tests;
-mod textures;
 mod transfer;
+mod tuning;
 
 pub use adapter::{DeviceInfo, DeviceKind, devices};
 pub use ash::vk::Format;
 pub use buffer::{Attribute, Buffer};
 pub use device::{Gpu, GpuOptions};
-pub use host_memory::handing_back_freed;
 pub use image::{Image, ImageSpec, Shape};
 pub use log::{PassLog, PassTime, Touched};
+pub use material_set::MaterialSet;
 pub use pipeline::{Blend, Depth, Raster};
 pub use recorder::{IN_FLIGHT, Recorder};
-pub use render_pass::{Cull, Faces, Load, RenderPass, Targets};
-pub use shader::{Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
+pub use render_pass::{Cull, DrawCommand, Faces, Load, RenderPass, Targets};
+pub use samplers::{MapSamplers, Sampler};
+pub use shader::{Constant, Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
+pub use statistics::StageStatistics;
 pub use swapchain::Swapchain;
-pub use textures::TextureSet;
+pub use tuning::Tuning;

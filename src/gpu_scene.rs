@@ -1,5 +1,6 @@
 //! A scene as the device holds it. Each update uploads only what has changed.
 
+mod atlas;
 mod beams;
 mod clusters;
 mod components;
@@ -12,7 +13,7 @@ mod irradiance;
 mod materials;
 mod panorama;
 mod shadowed;
-pub mod studio;
+mod tables;
 mod twins;
 
 pub use clusters::{Cluster, Clustered};
@@ -22,14 +23,15 @@ pub use features::Features;
 pub use geometry::Geometry;
 pub use groups::{Group, Groups};
 pub use materials::Materials;
+pub use tables::Tables;
 
 use crate::{
     gpu::Recorder,
-    scene::{Bounds, Environment, Instance, Light, Scene, Settings},
+    scene::{Bounds, Environment, Instance, Light, Scene, Settings, same_objects},
 };
 use anyhow::Result;
 use shadowed::Shadowed;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct GpuScene {
     pub geometry: Geometry,
@@ -41,17 +43,16 @@ pub struct GpuScene {
     pub subject: Bounds,
     /// Of any one instance, as far as it is within `subject`.
     pub largest_radius: f64,
-    /// The scene's own, or the studio's key light.
     pub lights: Vec<Light>,
-    /// With no image, it is the studio's.
     pub environment: Option<Environment>,
     pub environment_maps: EnvironmentMaps,
-    /// The height of the studio's floor.
+    /// The height of an unseen floor that shows shadows.
     pub floor: Option<f64>,
     pub settings: Settings,
     /// Changes whenever what casts shadows does.
     pub revision: u64,
     shadowed: Shadowed,
+    tables: OnceLock<Tables>,
 }
 
 impl GpuScene {
@@ -71,6 +72,7 @@ impl GpuScene {
             settings: Settings::default(),
             revision: 0,
             shadowed: Shadowed::default(),
+            tables: OnceLock::new(),
         })
     }
 
@@ -87,6 +89,8 @@ impl GpuScene {
         if new_instances || self.settings.optimize != scene.settings.optimize {
             self.instances.clone_from(&scene.instances);
             self.groups = Groups::of(scene, &self.geometry);
+            self.geometry.reserve_instances(rec, scene.instances.len())?;
+            self.tables.take();
             self.bounds = scene.bounds();
             self.subject = scene.subject_bounds();
             self.largest_radius = largest_radius(scene).min(self.subject.radius());
@@ -95,22 +99,29 @@ impl GpuScene {
         }
         self.settings = scene.settings;
         let mut warnings = Vec::new();
-        self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
-
-        let is_studio = scene.lights.is_empty() && scene.environment.as_ref().is_none_or(|given| given.image.is_none());
-        self.update_environment(rec, scene.environment.clone().or_else(|| is_studio.then(Environment::default)))?;
-        let has_floor = is_studio && !self.bounds.is_empty();
-        let lowest = || if self.subject == self.bounds { studio::floor_height(scene) } else { self.subject.min.y };
-        self.floor = has_floor.then(|| self.floor.unwrap_or_else(lowest));
-        match self.environment.as_ref().filter(|_| is_studio) {
-            Some(environment) => self.lights = vec![studio::key_light(environment)],
-            None => self.lights.clone_from(&scene.lights),
+        if !self.materials.are_those_of(scene) {
+            self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
+            self.tables.take();
         }
+
+        let lighting = scene.lighting();
+        self.update_environment(rec, lighting.environment)?;
+        lighting.lights.as_ref().clone_into(&mut self.lights);
+        let has_floor = lighting.has_floor && !self.bounds.is_empty();
+        self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| scene.floor_height(&self.subject)));
         let candidates = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
         let shadowed = Shadowed::choose(candidates, &self.bounds);
         warnings.extend(shadowed.warnings_since(&self.shadowed));
         self.shadowed = shadowed;
         Ok(warnings)
+    }
+
+    pub fn tables(&self, rec: &mut Recorder) -> Result<&Tables> {
+        if let Some(tables) = self.tables.get() {
+            return Ok(tables);
+        }
+        let tables = Tables::new(rec, &self.geometry, &self.materials, &self.instances, &self.groups)?;
+        Ok(self.tables.get_or_init(|| tables))
     }
 
     /// The indices of the lights that cast shadows, in order.
@@ -132,10 +143,9 @@ impl GpuScene {
         let source =
             |environment: &Option<Environment>| environment.as_ref().map(|given| given.image.as_ref().map(Arc::as_ptr));
         if source(&environment) != source(&self.environment) {
-            self.environment_maps = match environment.as_ref().map(|given| &given.image) {
+            self.environment_maps = match &environment {
                 None => EnvironmentMaps::unused(rec)?,
-                Some(None) => EnvironmentMaps::new(rec, &studio::panorama())?,
-                Some(Some(image)) => EnvironmentMaps::new(rec, image)?,
+                Some(environment) => EnvironmentMaps::new(rec, &environment.panorama())?,
             };
         }
         self.environment = environment;
@@ -147,8 +157,4 @@ fn largest_radius(scene: &Scene) -> f64 {
     let radius =
         |instance: &Instance| scene.meshes[instance.mesh].bounds.transformed(&instance.world_from_model).radius();
     scene.instances.iter().map(radius).fold(0.0, f64::max)
-}
-
-pub fn same_objects<T>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {
-    a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr))
 }

@@ -22,7 +22,6 @@ mod build;
 mod frame;
 mod gpu;
 mod gpu_scene;
-mod graph;
 #[doc(hidden)]
 pub mod lobe;
 mod picture;
@@ -42,6 +41,10 @@ pub use viewer::Viewer;
 /// The crates whose types are in this one's interface.
 pub use {glam, image};
 
-// For the `burnish` command only.
+// For the `burnish` command and the tests only.
 #[doc(hidden)]
-pub use gpu::PassLog;
+pub use {
+    gpu::{PassLog, StageStatistics, Tuning},
+    renderer::pipeline_statistics,
+    shaders::{Hit, ScenePoint},
+};

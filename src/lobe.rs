@@ -1,7 +1,7 @@
 //! The BRDFs as numbers, from the shaders that light the picture.
 
 use crate::{
-    Renderer,
+    renderer::Renderer,
     scene::{Material, Shading},
     shaders::{self, BrdfQuery},
 };
@@ -28,11 +28,11 @@ pub struct Query<'a> {
 
 /// The value of the BRDF for each query, and the terms that it is made of.
 pub fn evaluate(renderer: &mut Renderer, queries: &[Query]) -> Result<Vec<Terms>> {
-    let rec = &mut renderer.rec;
+    let rec = renderer.recorder();
     let mut all = Vec::new();
     for some in queries.chunks(QUERIES_PER_DISPATCH) {
         let record = |query: &Query| BrdfQuery {
-            keys: query.material.into(),
+            material: query.material.into(),
             l: query.l.normalize(),
             v: query.v.normalize(),
             shading: shaders::shading_index(query.shading),

@@ -1,15 +1,24 @@
 //! Scenes in, pictures out.
 
+mod graph;
+mod interactive;
+mod pipelines;
+mod surfaces;
+mod tiles;
+
+pub(crate) use crate::frame::{Request, Reuse, Sample};
+pub(crate) use interactive::{Clusters, Overrides};
+pub use pipelines::pipeline_statistics;
+
 use crate::{
-    Channel, DeviceInfo, GpuOptions, Picture, Probe,
-    frame::{self, History, Output, Request, Sample, View},
-    gpu::{Gpu, Image, Recorder},
-    gpu_scene::{Clustered, GpuScene},
+    frame::{self, Channel, Finished, History, Output, Probe, Tile, View},
+    gpu::{DeviceInfo, Gpu, GpuOptions, Recorder, Tuning},
+    gpu_scene::GpuScene,
+    picture::Picture,
     scene::{Camera, Mesh, Scene},
 };
 use anyhow::{Result, ensure};
-use glam::{UVec2, Vec4};
-use rayon::prelude::*;
+use glam::{UVec2, Vec3, Vec4};
 use std::sync::Arc;
 
 /// What picture to take of a scene.
@@ -35,26 +44,64 @@ impl Default for Shot {
 
 /// An open device. It keeps the last scene that it drew, and uploads only what differs in the next.
 pub struct Renderer {
-    pub(crate) rec: Recorder,
-    pub(crate) scene: GpuScene,
+    rec: Recorder,
+    scene: GpuScene,
     history: History,
     warnings: Vec<String>,
+    /// A picture of more pixels than this is drawn in tiles.
+    #[doc(hidden)]
+    pub most_frame_pixels: u64,
+}
+
+/// A frame that has been recorded.
+pub(crate) struct Drawn {
+    finished: Finished,
+    view: View,
 }
 
 impl Renderer {
     /// Opens a device. It needs no display.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        Self::with_gpu(Gpu::new(options)?)
+        Self::with_gpu(Gpu::new(options)?.into())
     }
 
-    pub(crate) fn with_gpu(gpu: Arc<Gpu>) -> Result<Self> {
+    /// The same, as if it were another kind of device.
+    #[doc(hidden)]
+    pub fn with_tuning(options: &GpuOptions, tuning: Tuning) -> Result<Self> {
+        let mut gpu = Gpu::new(options)?;
+        gpu.tuning = tuning;
+        Self::with_gpu(gpu.into())
+    }
+
+    fn with_gpu(gpu: Arc<Gpu>) -> Result<Self> {
         let mut rec = Recorder::new(gpu)?;
-        Ok(Self { scene: GpuScene::new(&mut rec)?, rec, history: History::default(), warnings: Vec::new() })
+        Ok(Self {
+            scene: GpuScene::new(&mut rec)?,
+            rec,
+            history: History::default(),
+            warnings: Vec::new(),
+            most_frame_pixels: tiles::FRAME_PIXELS,
+        })
+    }
+
+    pub(crate) fn gpu(&self) -> &Arc<Gpu> {
+        self.rec.gpu()
+    }
+
+    /// For work beside the scene's frames: a window's interface, a BRDF's table, or timing.
+    pub(crate) fn recorder(&mut self) -> &mut Recorder {
+        &mut self.rec
     }
 
     /// The device in use.
     pub fn device(&self) -> &DeviceInfo {
         self.rec.gpu().info()
+    }
+
+    /// What its images and buffers take on the device.
+    #[doc(hidden)]
+    pub fn allocated_bytes(&self) -> u64 {
+        self.gpu().allocated_bytes()
     }
 
     /// What the device couldn't take as the scene had it, since the last call.
@@ -67,6 +114,7 @@ impl Renderer {
         let count = shot.samples.unwrap_or(default_samples(scene));
         ensure!(count > 0, "a picture needs at least one sample");
         let count = if shot.channel.is_none_or(Channel::varies) { count } else { 1 };
+        let stride = self.stride_for(shot.size)?;
         if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
             // Making tangents follows the indices before the update can check them.
             scene.check_instances()?;
@@ -80,29 +128,45 @@ impl Renderer {
 
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
         let output = if shot.linear { Output::Linear } else { Output::Display };
-        let request = |index| Request {
-            channel: shot.channel,
-            output,
-            ..Request::still(camera, shot.size, Sample { index, count })
-        };
-        for index in 0..count - 1 {
-            self.draw(request(index))?;
+        let mut picture = None;
+        for tile in Tile::all(stride) {
+            let request = |index| Request {
+                channel: shot.channel,
+                output,
+                ..Request::still(camera, shot.size, Sample { index, count }).for_tile(tile)
+            };
+            for index in 0..count - 1 {
+                self.draw(request(index))?;
+                self.rec.end_frame()?;
+            }
+            let last = self.draw(request(count - 1))?;
+            picture = Some(tiles::add(picture, shot.size, tile, self.read(&last)?)?);
             self.rec.end_frame()?;
         }
-        let (image, view) = self.draw(request(count - 1))?;
-        let picture = self.read(&image, &view)?;
-        self.rec.end_frame()?;
-        Ok(picture)
+        Ok(picture.expect("there is at least one tile"))
+    }
+
+    fn stride_for(&self, size: UVec2) -> Result<u32> {
+        tiles::stride(size, self.most_frame_pixels, self.gpu().max_image_size())
     }
 
     /// What the G-buffer holds at one pixel of a shot, and what each light adds there. `None` over the background.
     pub fn probe(&mut self, scene: &Scene, shot: &Shot, pixel: UVec2) -> Result<Option<Probe>> {
-        let (UVec2 { x, y }, size) = (pixel, shot.size);
-        ensure!(pixel.cmplt(size).all(), "pixel {x},{y} is outside the picture of {}x{}", size.x, size.y);
+        let size = shot.size;
+        ensure!(
+            pixel.cmplt(size).all(),
+            "pixel {},{} is outside the picture of {}x{}",
+            pixel.x,
+            pixel.y,
+            size.x,
+            size.y
+        );
+        let stride = self.stride_for(size)?;
         self.update(scene)?;
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(size)));
-        let request = Request { output: Output::Linear, ..Request::still(camera, size, Sample::ONLY) };
-        frame::probe(&mut self.rec, &self.scene, request, &mut self.history, pixel)
+        let tile = Tile { stride, offset: pixel % stride };
+        let request = Request { output: Output::Linear, ..Request::still(camera, size, Sample::ONLY).for_tile(tile) };
+        frame::probe(&mut self.rec, &self.scene, request, &mut self.history.shadows, pixel / stride)
     }
 
     /// Closes the device. With validation on, this fails if any of its objects outlived it.
@@ -120,22 +184,23 @@ impl Renderer {
     }
 
     /// Records a frame of the scene as it was last updated.
-    pub(crate) fn draw(&mut self, request: Request) -> Result<(Image, View)> {
+    pub(crate) fn draw(&mut self, request: Request) -> Result<Drawn> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
-        Ok((frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?, view))
+        let finished = frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?;
+        Ok(Drawn { finished, view })
     }
 
-    pub(crate) fn read(&mut self, image: &Image, view: &View) -> Result<Picture> {
+    pub(crate) fn read(&mut self, Drawn { finished, view }: &Drawn) -> Result<Picture> {
         let UVec2 { x: width, y: height } = view.size;
         let wrong_size = "the image has the view's size";
-        if view.output == Output::Display {
-            let codes = bytemuck::cast_vec(self.rec.read_image::<[u8; 4]>(image)?);
+        let Finished::Linear(image) = finished else {
+            let codes = bytemuck::cast_vec(self.rec.read_image::<[u8; 4]>(finished.image())?);
             return Ok(Picture::Srgb(image::RgbaImage::from_raw(width, height, codes).expect(wrong_size)));
-        }
+        };
         let backdrop = frame::backdrop(&self.scene.settings, view.output);
         // The meter's factor comes on top of the one that radiance was stored with.
         let power = if view.channel == Some(Channel::Exposure) { 1 } else { -1 };
-        let unexpose = glam::Vec3::splat(view.parameters.exposure.powi(power)).extend(1.0);
+        let unexpose = Vec3::splat(view.parameters.exposure.powi(power)).extend(1.0);
         let behind = if view.channel.is_some() { Vec4::ZERO } else { backdrop };
         let mut pixels = self.rec.read_image::<[f32; 4]>(image)?;
         pixels.iter_mut().for_each(|pixel| *pixel = (Vec4::from(*pixel) * unexpose + behind * (1.0 - pixel[3])).into());
@@ -149,9 +214,4 @@ pub(crate) fn default_samples(scene: &Scene) -> u32 {
 
 pub(crate) fn aspect(size: UVec2) -> f64 {
     f64::from(size.x) / f64::from(size.y)
-}
-
-/// The clusters that make a scene quicker to draw over many frames.
-pub(crate) fn build_clusters(scene: &Scene) -> Vec<Clustered> {
-    scene.meshes.par_iter().map(|mesh| Clustered::build(mesh, !scene.textures.is_empty())).collect()
 }

@@ -9,6 +9,7 @@ mod camera;
 mod charts;
 mod check;
 mod color;
+mod encoding;
 mod file;
 mod files;
 mod finish_textures;
@@ -35,6 +36,7 @@ mod read_maps;
 mod recipe;
 mod save;
 mod settings;
+mod studio;
 mod subject;
 mod tangents;
 mod texels;
@@ -81,7 +83,7 @@ pub struct Scene {
     pub materials: Vec<Material>,
     /// What the materials' maps index.
     pub textures: Vec<Arc<Texture>>,
-    /// As written: the built-in studio is the renderer's business.
+    /// As written. With none, and no environment's image, the built-in studio lights the scene.
     pub lights: Vec<Light>,
     /// Light from far away.
     pub environment: Option<Environment>,
@@ -150,4 +152,9 @@ impl Scene {
     pub fn add_tangents(&mut self, everywhere: bool) {
         tangents::add(self, everywhere);
     }
+}
+
+/// Whether two lists hold the very same objects, which is quicker to find out than whether they are equal.
+pub(crate) fn same_objects<T>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {
+    a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr))
 }

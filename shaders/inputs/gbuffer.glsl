@@ -10,12 +10,12 @@ layout(binding = 2) uniform utexture2D core;
 layout(binding = 3) uniform utexture2D coat;
 layout(binding = 4) uniform utexture2D extras;
 
-// Every key of a pixel that was drawn, with no tangents.
-Surface surface_at(ivec2 pixel) {
+// Every parameter of a pixel that was drawn, with no tangents.
+Surface stored_surface(ivec2 pixel) {
     uvec4 words = texelFetch(core, pixel, 0);
     Surface surface = unpack_core(words, false);
     if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0).xy, false, surface);
-    if ((words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.keys);
+    if ((words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.material);
     return surface;
 }
 

@@ -1,4 +1,5 @@
 // A mesh's vertex and where its instance stands, as the input of a vertex shader. It takes locations 0 to 3.
+#include "../lib/vertex.glsl"
 
 layout(location = 0) in vec3 position;
 // The rows of the instance's view_from_mesh.
@@ -6,4 +7,4 @@ layout(location = 1) in vec4 view_x;
 layout(location = 2) in vec4 view_y;
 layout(location = 3) in vec4 view_z;
 
-vec3 position_in_view() { return vec4(position, 1.0) * mat3x4(view_x, view_y, view_z); }
+vec3 position_in_view() { return placed_position(position, view_x, view_y, view_z); }

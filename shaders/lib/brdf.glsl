@@ -17,6 +17,8 @@ struct Lobes {
     bool sheen;
 };
 
+Lobes all_lobes() { return Lobes(true, true, true, true, true); }
+
 // A GGX lobe, seen from v.
 struct Gloss {
     vec2 alpha;
@@ -100,6 +102,17 @@ vec3 base_fresnel(Brdf brdf, Lobes lobes, float c) {
 // K(x), the colour of the further bounces for a mean Fresnel term x (Kulla and Conty 2017).
 vec3 further_bounces(vec3 x, float mean_missed) { return x * x * (1.0 - mean_missed) / (1.0 - x * mean_missed); }
 
+// Q without the layers: what the first facet lets in, and what later ones do.
+float entering(float f0, float kd, float m, float b) { return (1.0 - f0) * (1.0 - m - b) + (1.0 - kd) * m; }
+
+// The same for every direction. It is linear in M and B, so their curves fold into one, which each light evaluates.
+AlbedoCurve entering_curve(float f0, float kd, GgxAlbedos albedos) {
+    float constant = 1.0 - f0;
+    float per_m = f0 - kd;
+    float per_b = f0 - 1.0;
+    return combine(constant, per_m, albedos.m, per_b, albedos.b);
+}
+
 // One direction's part in the means of T that are weighted by the bare P and Q: the two sums, then their weights.
 vec4 layer_mean_term(Brdf brdf, Lobes lobes, vec4 direction) {
     vec3 w = direction.xyz;
@@ -112,27 +125,27 @@ vec4 layer_mean_term(Brdf brdf, Lobes lobes, vec4 direction) {
     return vec4(passed * bare, bare);
 }
 
-void prepare_sheen(Keys keys, inout Brdf brdf) {
-    brdf.sheen_albedo = sheen_albedo(keys.sheen_roughness);
-    brdf.sheen_color = keys.sheen_color * brdf.sheen_albedo.inverse_bound;
-    brdf.sheen_weight = largest(keys.sheen_color);
-    brdf.sheen_exponent = 1.0 / max(keys.sheen_roughness, MIN_SHEEN_ROUGHNESS);
-    brdf.sheen_share = keys.sheen_color * saturate(sheen_albedo_at(brdf.sheen_albedo, brdf.v.z));
+void prepare_sheen(Material material, inout Brdf brdf) {
+    brdf.sheen_albedo = sheen_albedo(material.sheen_roughness);
+    brdf.sheen_color = material.sheen_color * brdf.sheen_albedo.inverse_bound;
+    brdf.sheen_weight = largest(material.sheen_color);
+    brdf.sheen_exponent = 1.0 / max(material.sheen_roughness, MIN_SHEEN_ROUGHNESS);
+    brdf.sheen_share = material.sheen_color * saturate(sheen_albedo_at(brdf.sheen_albedo, brdf.v.z));
     brdf.v_past_sheen = past_sheen(brdf, brdf.v.z);
 }
 
-void prepare_coat(Keys keys, Lobes lobes, inout Brdf brdf) {
-    float anisotropy = lobes.anisotropic_coat ? keys.coat_anisotropy : 0.0;
-    float roughness = max(keys.coat_roughness, MIN_ROUGHNESS);
+void prepare_coat(Material material, Lobes lobes, inout Brdf brdf) {
+    float anisotropy = lobes.anisotropic_coat ? material.coat_anisotropy : 0.0;
+    float roughness = max(material.coat_roughness, MIN_ROUGHNESS);
     brdf.coat = prepare_gloss(roughness, anisotropy, in_coat_frame(brdf, lobes, brdf.v));
-    brdf.coat_weight = keys.coat;
+    brdf.coat_weight = material.coat;
     brdf.coat_albedo = coat_albedo(brdf.coat.alpha, roughness, anisotropy, lobes.anisotropic_coat);
-    brdf.tint = mix(vec3(1.0), keys.coat_color, keys.coat);
+    brdf.tint = mix(vec3(1.0), material.coat_color, material.coat);
     brdf.coat_share = brdf.v_past_sheen * coat_reflected(brdf, lobes, brdf.v.z, brdf.coat.v_stretch);
 }
 
 // v.z must be above 0. `coat_tangent` is in the base's frame.
-Brdf prepare_brdf(Keys keys, vec3 v, vec2 coat_tangent, Lobes lobes) {
+Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     Brdf brdf;
     brdf.v = v;
     brdf.coat_turn = vec2(coat_tangent.x, -coat_tangent.y);
@@ -140,30 +153,30 @@ Brdf prepare_brdf(Keys keys, vec3 v, vec2 coat_tangent, Lobes lobes) {
     brdf.sheen_share = vec3(0.0);
     brdf.coat_share = 0.0;
     brdf.v_past_sheen = 1.0;
-    if (lobes.sheen) prepare_sheen(keys, brdf);
-    if (lobes.coat) prepare_coat(keys, lobes, brdf);
+    if (lobes.sheen) prepare_sheen(material, brdf);
+    if (lobes.coat) prepare_coat(material, lobes, brdf);
     brdf.v_past_coat = brdf.v_past_sheen - brdf.coat_share;
 
-    float anisotropy = lobes.anisotropic ? keys.anisotropy : 0.0;
-    float roughness = max(keys.roughness, MIN_ROUGHNESS);
+    float anisotropy = lobes.anisotropic ? material.anisotropy : 0.0;
+    float roughness = max(material.roughness, MIN_ROUGHNESS);
     brdf.base = prepare_gloss(roughness, anisotropy, v);
     GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, roughness, anisotropy, lobes.anisotropic);
-    brdf.reflectance = keys.specular_color;
-    brdf.metallic = lobes.metal ? keys.metallic : 0.0;
+    brdf.reflectance = material.specular_color;
+    brdf.metallic = lobes.metal ? material.metallic : 0.0;
 
     // The mean of Schlick's term over the hemisphere is (1 + 20 F0) / 21.
-    vec3 further = further_bounces((1.0 + 20.0 * keys.specular_color) * (1.0 / 21.0), albedos.mean_m);
-    float let_in = 1.0 - largest(keys.specular_color);
-    float let_in_later = 1.0 - largest(further);
+    vec3 further = further_bounces((1.0 + 20.0 * material.specular_color) * (1.0 / 21.0), albedos.mean_m);
+    float f0 = largest(material.specular_color);
+    float kd = largest(further);
     brdf.missed = albedos.m;
-    brdf.entering = combine(let_in, let_in_later - let_in, albedos.m, -let_in, albedos.b);
-    vec2 means = vec2(albedos.mean_m, let_in * (1.0 - albedos.mean_m - albedos.mean_b) + let_in_later * albedos.mean_m);
+    brdf.entering = entering_curve(f0, kd, albedos);
+    vec2 means = vec2(albedos.mean_m, entering(f0, kd, albedos.mean_m, albedos.mean_b));
 
     if (lobes.metal) {
-        vec3 reflectivity = conductor_reflectivity(keys.base_color), n, k_squared;
-        conductor_index(reflectivity, keys.edge_tint, n, k_squared);
+        vec3 reflectivity = conductor_reflectivity(material.base_color), n, k_squared;
+        conductor_index(reflectivity, material.edge_tint, n, k_squared);
         brdf.conductor = conductor_from_index(n, k_squared);
-        vec3 mean_fresnel = mean_conductor_fresnel(reflectivity, keys.edge_tint);
+        vec3 mean_fresnel = mean_conductor_fresnel(reflectivity, material.edge_tint);
         further = mix(further, further_bounces(mean_fresnel, albedos.mean_m), brdf.metallic);
     }
     if (lobes.coat || lobes.sheen) {
@@ -175,7 +188,7 @@ Brdf prepare_brdf(Keys keys, vec3 v, vec2 coat_tangent, Lobes lobes) {
     vec3 reaching = brdf.tint * brdf.v_past_coat;
     vec2 bare = bare_albedos(brdf, lobes, v.z, brdf.base.v_stretch);
     brdf.bounce_share = reaching * further * bare.x;
-    brdf.diffuse_share = reaching * keys.base_color * ((1.0 - brdf.metallic) * bare.y);
+    brdf.diffuse_share = reaching * material.base_color * ((1.0 - brdf.metallic) * bare.y);
     vec2 normalization = 1.0 / (PI * max(means, 1e-7));
     brdf.bounce_color = brdf.bounce_share * normalization.x;
     brdf.diffuse_color = brdf.diffuse_share * normalization.y;
@@ -226,7 +239,10 @@ Reflection brdf_albedo(Brdf brdf) {
 Reflection albedo_towards(Surface surface, vec3 towards_eye) {
     float facing = clamp(dot(surface.normal, towards_eye), 0.004, 1.0);
     vec3 v = vec3(sqrt(1.0 - facing * facing), 0.0, facing);
-    return brdf_albedo(prepare_brdf(surface.keys, v, vec2(1.0, 0.0), Lobes(true, false, true, false, true)));
+    Lobes lobes = all_lobes();
+    lobes.anisotropic = false;
+    lobes.anisotropic_coat = false;
+    return brdf_albedo(prepare_brdf(surface.material, v, vec2(1.0, 0.0), lobes));
 }
 
 #endif

@@ -105,52 +105,54 @@ void unpack_lobe(uint word, out float roughness, out float anisotropy) {
 
 // An isotropic lobe has no use for its tangent, so `with_tangents` may then be false.
 uvec4 pack_core(Surface surface, bool with_tangents, uint flags) {
-    Keys keys = surface.keys;
+    Material material = surface.material;
     uint tangent = with_tangents ? pack_tangent(surface.tangent, surface.normal) : 0u;
-    return uvec4(pack_normal(surface.normal), pack_color(keys.base_color, keys.metallic),
-                 pack_color(keys.specular_color, keys.ambient_exposure),
-                 pack_lobe(keys.roughness, keys.anisotropy, tangent) | flags);
+    return uvec4(pack_normal(surface.normal), pack_color(material.base_color, material.metallic),
+                 pack_color(material.specular_color, material.ambient_exposure),
+                 pack_lobe(material.roughness, material.anisotropy, tangent) | flags);
 }
 
 uvec2 pack_coat(Surface surface, bool with_tangents) {
-    Keys keys = surface.keys;
+    Material material = surface.material;
     uint tangent = with_tangents ? pack_tangent(surface.coat_tangent, surface.normal) : 0u;
-    return uvec2(pack_color(keys.coat_color, keys.coat), pack_lobe(keys.coat_roughness, keys.coat_anisotropy, tangent));
+    return uvec2(pack_color(material.coat_color, material.coat), pack_lobe(material.coat_roughness, material.coat_anisotropy, tangent));
 }
 
-uvec4 pack_extras(Keys keys) {
-    return uvec4(pack_color(keys.edge_tint, keys.subsurface), pack_color(keys.sheen_color, keys.sheen_roughness),
-                 pack_magnitudes(keys.emission_color), pack_magnitudes(keys.subsurface_radius));
+uvec4 pack_extras(Material material) {
+    return uvec4(pack_color(material.edge_tint, material.subsurface), pack_color(material.sheen_color, material.sheen_roughness),
+                 pack_magnitudes(material.emission_color), pack_magnitudes(material.subsurface_radius));
 }
 
-// The keys of the other planes get the values that switch them off.
+// Whether a pixel is a bare, isotropic dielectric, which the simplest lighting shader can take.
+bool is_plain(uvec4 core) { return ((core.w & (HAS_COAT | HAS_EXTRAS | 255u << 12)) | core.y >> 24) == 0u; }
+
+// The parameters of the other planes get the values that switch them off.
 Surface unpack_core(uvec4 core, bool with_tangents) {
     Surface surface;
     surface.normal = unpack_normal(core.x);
     surface.tangent = with_tangents ? unpack_tangent(core.w, surface.normal) : axes_across(surface.normal)[0];
     surface.coat_tangent = surface.tangent;
-    surface.keys = Keys(vec3(0.0), 0.0, vec3(0.0), 0.0, vec3(1.0), 0.0, vec3(1.0), 0.0, vec3(0.0), 0.3, vec3(0.0), 1.0,
-                        vec3(0.0), 0.0, 0.1, 0.0);
-    unpack_color(core.y, surface.keys.base_color, surface.keys.metallic);
-    unpack_color(core.z, surface.keys.specular_color, surface.keys.ambient_exposure);
-    unpack_lobe(core.w, surface.keys.roughness, surface.keys.anisotropy);
+    surface.material = plain_material();
+    unpack_color(core.y, surface.material.base_color, surface.material.metallic);
+    unpack_color(core.z, surface.material.specular_color, surface.material.ambient_exposure);
+    unpack_lobe(core.w, surface.material.roughness, surface.material.anisotropy);
     return surface;
 }
 
 void unpack_coat(uvec2 coat, bool with_tangents, inout Surface surface) {
-    unpack_color(coat.x, surface.keys.coat_color, surface.keys.coat);
-    unpack_lobe(coat.y, surface.keys.coat_roughness, surface.keys.coat_anisotropy);
+    unpack_color(coat.x, surface.material.coat_color, surface.material.coat);
+    unpack_lobe(coat.y, surface.material.coat_roughness, surface.material.coat_anisotropy);
     if (with_tangents) surface.coat_tangent = unpack_tangent(coat.y, surface.normal);
 }
 
-void unpack_extras(uvec4 extras, inout Keys keys) {
-    unpack_color(extras.x, keys.edge_tint, keys.subsurface);
-    unpack_color(extras.y, keys.sheen_color, keys.sheen_roughness);
-    keys.emission_color = unpack_magnitudes(extras.z);
-    keys.subsurface_radius = unpack_magnitudes(extras.w);
+void unpack_extras(uvec4 extras, inout Material material) {
+    unpack_color(extras.x, material.edge_tint, material.subsurface);
+    unpack_color(extras.y, material.sheen_color, material.sheen_roughness);
+    material.emission_color = unpack_magnitudes(extras.z);
+    material.subsurface_radius = unpack_magnitudes(extras.w);
 }
 
-// A fourth plane exists only for shadows, translucent layers and channels:
+// A fourth plane says which material a pixel has. It is written only if a later pass will read it.
 //   identity, 8 bytes  x  anisotropy_angle 12, coat_anisotropy_angle 12, bulge 8
 //                      y  the material's index 20, opacity 12
 struct Identity {

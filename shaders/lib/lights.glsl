@@ -13,8 +13,7 @@ const uint TILE_CAPACITY = 128u;
 // software driver's thread lights 8 pixels.
 const uint BATCH_SIZE = 4096u;
 
-const uint NO_SHADOW = 65535u;
-
+// Those that cast shadows come first, in the order of their shadows.
 struct Light {
     vec3 position;  // or the direction to a directional light
     float is_local;  // 1, or 0 for a directional light
@@ -23,7 +22,6 @@ struct Light {
     // The cone's factor is (dot(direction to the light, cone_axis) + cone_offset)^2, clamped first.
     vec3 cone_axis;
     float cone_offset;
-    uint shadow;  // an index, or NO_SHADOW
 };
 
 vec3 light_offset(Light light, vec3 position) { return scaled_sum(position, -light.is_local, light.position); }

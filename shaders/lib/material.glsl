@@ -2,8 +2,8 @@
 #ifndef MATERIAL_GLSL
 #define MATERIAL_GLSL
 
-// The keys that the G-buffer holds for each pixel.
-struct Keys {
+// A material's parameters at one point, after its maps. The G-buffer holds them for each pixel.
+struct Material {
     vec3 base_color;
     float metallic;
     vec3 specular_color;
@@ -20,7 +20,31 @@ struct Keys {
     float subsurface;
     float coat_roughness;
     float coat_anisotropy;
+    float opacity;
 };
+
+// Black, with no lobe but the base.
+Material plain_material() {
+    Material material;
+    material.base_color = vec3(0.0);
+    material.metallic = 0.0;
+    material.specular_color = vec3(0.0);
+    material.roughness = 0.0;
+    material.edge_tint = vec3(1.0);
+    material.anisotropy = 0.0;
+    material.coat_color = vec3(1.0);
+    material.coat = 0.0;
+    material.coat_roughness = 0.1;
+    material.coat_anisotropy = 0.0;
+    material.sheen_color = vec3(0.0);
+    material.sheen_roughness = 0.3;
+    material.emission_color = vec3(0.0);
+    material.ambient_exposure = 1.0;
+    material.subsurface_radius = vec3(0.0);
+    material.subsurface = 0.0;
+    material.opacity = 1.0;
+    return material;
+}
 
 // A material's maps, in the order of its textures.
 const uint MAP_BASE_COLOR = 0u;
@@ -44,15 +68,16 @@ const uint MAP_NORMAL = 17u;
 const uint MAP_HEIGHT = 18u;
 const uint MAP_COUNT = 19u;
 
-struct Material {
-    Keys keys;
+// One of the scene's materials. Its 512 bytes keep the alignment of any device's uniform buffers.
+struct MaterialRecord {
+    Material factors;  // which the maps multiply
     vec3 tangent_axis;  // zero if there is none
     float anisotropy_angle;  // radians
     vec3 attenuation_color;
     float coat_anisotropy_angle;
     vec2 turn;  // the cosine and sine of anisotropy_angle
     vec2 coat_turn;
-    float opacity;
+    uint diffusion_profile;  // the first material that scatters alike under the surface
     float alpha_cutoff;  // zero if there is none
     float transmission;
     float ior;
@@ -67,8 +92,8 @@ struct Material {
 float coverage(float opacity, float alpha_cutoff) { return alpha_cutoff > 0.0 ? step(alpha_cutoff, opacity) : opacity; }
 
 // What is left of white light after a distance inside (Beer and Lambert).
-vec3 attenuation(Material material, float distance) {
-    return pow(max(material.attenuation_color, 1e-30), vec3(distance / material.attenuation_distance));
+vec3 attenuation(MaterialRecord record, float distance) {
+    return pow(max(record.attenuation_color, 1e-30), vec3(distance / record.attenuation_distance));
 }
 
 // f(l, v) or an albedo, lobe by lobe.
@@ -82,7 +107,7 @@ struct Reflection {
 vec3 total(Reflection f) { return f.sheen + f.coat + f.gloss + f.diffuse; }
 
 struct Surface {
-    Keys keys;
+    Material material;
     vec3 normal;
     vec3 tangent;  // turned by anisotropy_angle
     vec3 coat_tangent;  // turned by coat_anisotropy_angle

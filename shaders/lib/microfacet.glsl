@@ -83,10 +83,10 @@ vec3 conductor_fresnel(Conductor conductor, float c) {
 }
 
 // A lobe that is fainter or rougher than this shows too little of the scene to be worth a ray.
-const float LEAST_MIRROR = 0.012;
+const float LEAST_RAY_WORTH = 0.012;
 
 // How far past that a lobe is, given its albedo and alpha.
-float mirror_strength(vec4 lobe) { return largest(lobe.rgb) * square(1.0 - sqrt(lobe.a)) - LEAST_MIRROR; }
+float ray_worth(vec4 lobe) { return largest(lobe.rgb) * square(1.0 - sqrt(lobe.a)) - LEAST_RAY_WORTH; }
 
 // The lobe of cloth, for an exponent of 1 / sheen_roughness (distribution: Estevez and Kulla 2017; denominator:
 // Neubelt and Pettineo 2013).

@@ -17,13 +17,13 @@ const uint SHADING_KARIS = 7u;
 const uint SHADING_WOLFRAM = 8u;
 const uint SHADING_HANRAHAN_KRUEGER = 9u;
 
-vec3 diffuse_albedo(Keys keys) { return (1.0 - keys.metallic) * keys.base_color; }
-vec3 specular_albedo(Keys keys) { return mix(keys.specular_color, keys.base_color, keys.metallic); }
-vec3 matte(Keys keys) { return diffuse_albedo(keys) * (1.0 - specular_albedo(keys)) / PI; }
-float isotropic_alpha(Keys keys) { return ggx_alpha(keys.roughness, 0.0).x; }
+vec3 diffuse_albedo(Material material) { return (1.0 - material.metallic) * material.base_color; }
+vec3 specular_albedo(Material material) { return mix(material.specular_color, material.base_color, material.metallic); }
+vec3 matte(Material material) { return diffuse_albedo(material) * (1.0 - specular_albedo(material)) / PI; }
+float isotropic_alpha(Material material) { return ggx_alpha(material.roughness, 0.0).x; }
 
 // The exponent whose highlight is as wide as the microfacets' (Walter et al. 2007).
-float blinn_exponent(Keys keys) { return max(2.0 / square(isotropic_alpha(keys)) - 2.0, 1.0); }
+float blinn_exponent(Material material) { return max(2.0 / square(isotropic_alpha(material)) - 2.0, 1.0); }
 
 // cos^exponent of the angle between two unit vectors, from the chord between them. A mirror's exponent is about
 // 500,000, which would magnify the rounding in a dot product past 1%.
@@ -42,110 +42,110 @@ float smith_visibility(vec3 l, vec3 v, vec2 alpha) {
     return 1.0 / ggx_inverse_visibility(l.z, ggx_stretch(l, alpha), v.z, ggx_stretch(v, alpha));
 }
 
-vec3 lambert(Keys keys) { return keys.base_color / PI; }
+vec3 lambert(Material material) { return material.base_color / PI; }
 
 // Phong (1975), normalised by Lafortune and Willems (1994).
-vec3 phong(Keys keys, vec3 l, vec3 v) {
-    float e = max(blinn_exponent(keys) / 4.0, 1.0);
-    return matte(keys) + specular_albedo(keys) * (e + 2.0) / (2.0 * PI) * cosine_power(vec3(-l.xy, l.z), v, e);
+vec3 phong(Material material, vec3 l, vec3 v) {
+    float e = max(blinn_exponent(material) / 4.0, 1.0);
+    return matte(material) + specular_albedo(material) * (e + 2.0) / (2.0 * PI) * cosine_power(vec3(-l.xy, l.z), v, e);
 }
 
 // Blinn (1977), normalised by Giesen (2009).
-vec3 blinn_phong(Keys keys, vec3 h) {
-    float p = blinn_exponent(keys);
+vec3 blinn_phong(Material material, vec3 h) {
+    float p = blinn_exponent(material);
     float normalization = (p + 2.0) * (p + 4.0) / (8.0 * PI * (p + exp2(-min(p / 2.0, 100.0))));
-    return matte(keys) + specular_albedo(keys) * normalization * cosine_power(h, vec3(0.0, 0.0, 1.0), p);
+    return matte(material) + specular_albedo(material) * normalization * cosine_power(h, vec3(0.0, 0.0, 1.0), p);
 }
 
 // The masking of V-shaped grooves.
 float groove_masking(vec3 l, vec3 v, vec3 h) { return min(1.0, 2.0 * h.z * min(l.z, v.z) / dot(v, h)); }
 
 // Cook and Torrance (1982).
-vec3 cook_torrance(Keys keys, vec3 l, vec3 v, vec3 h) {
-    float facets = beckmann_distribution(h, isotropic_alpha(keys)) * groove_masking(l, v, h);
-    return matte(keys) + schlick_fresnel(specular_albedo(keys), dot(v, h)) * facets / (4.0 * l.z * v.z);
+vec3 cook_torrance(Material material, vec3 l, vec3 v, vec3 h) {
+    float facets = beckmann_distribution(h, isotropic_alpha(material)) * groove_masking(l, v, h);
+    return matte(material) + schlick_fresnel(specular_albedo(material), dot(v, h)) * facets / (4.0 * l.z * v.z);
 }
 
 // Ward (1992).
-vec3 ward(Keys keys, vec3 l, vec3 v, vec3 h) {
-    vec2 alpha = ggx_alpha(keys.roughness, keys.anisotropy), slope = h.xy / (alpha * h.z);
-    return matte(keys)
-        + specular_albedo(keys) * exp(-dot(slope, slope)) / (4.0 * PI * alpha.x * alpha.y * sqrt(l.z * v.z));
+vec3 ward(Material material, vec3 l, vec3 v, vec3 h) {
+    vec2 alpha = ggx_alpha(material.roughness, material.anisotropy), slope = h.xy / (alpha * h.z);
+    return matte(material)
+        + specular_albedo(material) * exp(-dot(slope, slope)) / (4.0 * PI * alpha.x * alpha.y * sqrt(l.z * v.z));
 }
 
 // Oren and Nayar (1994), with the roughness as the facets' deviation in radians.
-vec3 oren_nayar(Keys keys, vec3 l, vec3 v) {
-    float g = square(keys.roughness);
+vec3 oren_nayar(Material material, vec3 l, vec3 v) {
+    float g = square(material.roughness);
     float backwards = max(dot(l.xy, v.xy), 0.0) / max(l.z, v.z);
-    return lambert(keys) * (1.0 - 0.5 * g / (g + 0.33) + 0.45 * g / (g + 0.09) * backwards);
+    return lambert(material) * (1.0 - 0.5 * g / (g + 0.33) + 0.45 * g / (g + 0.09) * backwards);
 }
 
 // Schlick's masking, over 4 l.z v.z.
-float karis_visibility(Keys keys, vec3 l, vec3 v) {
-    float j = square(sqrt(isotropic_alpha(keys)) + 1.0) / 8.0;
+float karis_visibility(Material material, vec3 l, vec3 v) {
+    float j = square(sqrt(isotropic_alpha(material)) + 1.0) / 8.0;
     return 1.0 / (4.0 * mix(l.z, 1.0, j) * mix(v.z, 1.0, j));
 }
 
 // Unreal Engine 4 (Karis 2013).
-vec3 karis(Keys keys, vec3 l, vec3 v, vec3 h) {
-    float facets = ggx(h, vec2(isotropic_alpha(keys))) * karis_visibility(keys, l, v);
-    return diffuse_albedo(keys) / PI + schlick_fresnel(specular_albedo(keys), dot(v, h)) * facets;
+vec3 karis(Material material, vec3 l, vec3 v, vec3 h) {
+    float facets = ggx(h, vec2(isotropic_alpha(material))) * karis_visibility(material, l, v);
+    return diffuse_albedo(material) / PI + schlick_fresnel(specular_albedo(material), dot(v, h)) * facets;
 }
 
-vec3 mixed_fresnel(Keys keys, float c) {
+vec3 mixed_fresnel(Material material, float c) {
     vec3 n, k_squared;
-    conductor_index(conductor_reflectivity(keys.base_color), keys.edge_tint, n, k_squared);
+    conductor_index(conductor_reflectivity(material.base_color), material.edge_tint, n, k_squared);
     vec3 metal = conductor_fresnel(conductor_from_index(n, k_squared), c);
-    return mix(schlick_fresnel(keys.specular_color, c), metal, keys.metallic);
+    return mix(schlick_fresnel(material.specular_color, c), metal, material.metallic);
 }
 
 // Wolfram's masking is isotropic even where the facets are not.
 float wolfram_visibility(vec3 l, vec3 v, vec2 alpha) { return smith_visibility(l, v, vec2(0.5 * (alpha.x + alpha.y))); }
 
 // MaterialShading as Wolfram's tutorial describes it: the lobes are summed.
-vec3 wolfram(Keys keys, vec3 l, vec3 v, vec3 h, vec2 coat_turn) {
-    vec2 alpha = ggx_alpha(keys.roughness, keys.anisotropy);
-    vec2 coat_alpha = ggx_alpha(keys.coat_roughness, keys.coat_anisotropy);
-    float coat = keys.coat * schlick_fresnel(COAT_REFLECTANCE, dot(v, h));
-    vec3 base = diffuse_albedo(keys) / PI
-        + mixed_fresnel(keys, dot(v, h)) * ggx(h, alpha) * wolfram_visibility(l, v, alpha);
-    return keys.sheen_color * sheen_lobe(h, l.z, v.z, 1.0 / max(keys.sheen_roughness, MIN_SHEEN_ROUGHNESS))
+vec3 wolfram(Material material, vec3 l, vec3 v, vec3 h, vec2 coat_turn) {
+    vec2 alpha = ggx_alpha(material.roughness, material.anisotropy);
+    vec2 coat_alpha = ggx_alpha(material.coat_roughness, material.coat_anisotropy);
+    float coat = material.coat * schlick_fresnel(COAT_REFLECTANCE, dot(v, h));
+    vec3 base = diffuse_albedo(material) / PI
+        + mixed_fresnel(material, dot(v, h)) * ggx(h, alpha) * wolfram_visibility(l, v, alpha);
+    return material.sheen_color * sheen_lobe(h, l.z, v.z, 1.0 / max(material.sheen_roughness, MIN_SHEEN_ROUGHNESS))
         + coat * ggx(vec3(turned(h.xy, coat_turn), h.z), coat_alpha) * wolfram_visibility(l, v, coat_alpha)
-        + (1.0 - coat) * mix(vec3(1.0), keys.coat_color, keys.coat) * base;
+        + (1.0 - coat) * mix(vec3(1.0), material.coat_color, material.coat) * base;
 }
 
 // Hanrahan and Krueger (1993): light that refracts into a deep layer, scatters once and refracts out, under a rough
 // interface. base_color is the scattering albedo, specular_color gives the index, and the phase function is isotropic.
-vec3 hanrahan_krueger(Keys keys, vec3 l, vec3 v, vec3 h) {
-    float reflectance = min(largest(keys.specular_color), 0.99);
+vec3 hanrahan_krueger(Material material, vec3 l, vec3 v, vec3 h) {
+    float reflectance = min(largest(material.specular_color), 0.99);
     float index = (1.0 + sqrt(reflectance)) / (1.0 - sqrt(reflectance));
     vec2 cosines_inside = sqrt(1.0 - (1.0 - vec2(l.z * l.z, v.z * v.z)) / square(index));
     float in_and_out = (1.0 - schlick_fresnel(reflectance, l.z)) * (1.0 - schlick_fresnel(reflectance, v.z));
-    vec3 scattered = diffuse_albedo(keys) * in_and_out
+    vec3 scattered = diffuse_albedo(material) * in_and_out
         / (4.0 * PI * square(index) * (cosines_inside.x + cosines_inside.y));
-    return scattered + cook_torrance(keys, l, v, h) - matte(keys);
+    return scattered + cook_torrance(material, l, v, h) - matte(material);
 }
 
-vec3 comparison_model(uint shading, Keys keys, vec3 l, vec3 v, vec2 coat_turn) {
+vec3 comparison_model(uint shading, Material material, vec3 l, vec3 v, vec2 coat_turn) {
     vec3 h = normalize(l + v);
-    if (shading == SHADING_PHONG) return phong(keys, l, v);
-    if (shading == SHADING_BLINN_PHONG) return blinn_phong(keys, h);
-    if (shading == SHADING_COOK_TORRANCE) return cook_torrance(keys, l, v, h);
-    if (shading == SHADING_WARD) return ward(keys, l, v, h);
-    if (shading == SHADING_OREN_NAYAR) return oren_nayar(keys, l, v);
-    if (shading == SHADING_KARIS) return karis(keys, l, v, h);
-    if (shading == SHADING_WOLFRAM) return wolfram(keys, l, v, h, coat_turn);
-    if (shading == SHADING_HANRAHAN_KRUEGER) return hanrahan_krueger(keys, l, v, h);
-    return lambert(keys);
+    if (shading == SHADING_PHONG) return phong(material, l, v);
+    if (shading == SHADING_BLINN_PHONG) return blinn_phong(material, h);
+    if (shading == SHADING_COOK_TORRANCE) return cook_torrance(material, l, v, h);
+    if (shading == SHADING_WARD) return ward(material, l, v, h);
+    if (shading == SHADING_OREN_NAYAR) return oren_nayar(material, l, v);
+    if (shading == SHADING_KARIS) return karis(material, l, v, h);
+    if (shading == SHADING_WOLFRAM) return wolfram(material, l, v, h, coat_turn);
+    if (shading == SHADING_HANRAHAN_KRUEGER) return hanrahan_krueger(material, l, v, h);
+    return lambert(material);
 }
 
 // These have no highlight, under ambient light either.
 bool is_matte(uint shading) { return shading == SHADING_LAMBERT || shading == SHADING_OREN_NAYAR; }
 
 // The same by lobe, for glass, skin and the channels: up to a matte surface's worth counts as diffuse.
-Reflection comparison_lobes(uint shading, Keys keys, vec3 l, vec3 v, vec2 coat_turn) {
-    vec3 f = comparison_model(shading, keys, l, v, coat_turn);
-    vec3 diffuse = is_matte(shading) ? f : min(f, matte(keys));
+Reflection comparison_lobes(uint shading, Material material, vec3 l, vec3 v, vec2 coat_turn) {
+    vec3 f = comparison_model(shading, material, l, v, coat_turn);
+    vec3 diffuse = is_matte(shading) ? f : min(f, matte(material));
     return Reflection(vec3(0.0), vec3(0.0), f - diffuse, diffuse);
 }
 

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use heck::ToUpperCamelCase;
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
 pub const INPUTS: &str = "inputs";
 
@@ -27,7 +27,9 @@ impl Input {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             Ok(Self { name, places: fs::read_to_string(path)?.lines().filter_map(place).collect() })
         };
-        includes.filter(|path| path.parent().is_some_and(|folder| folder.ends_with(INPUTS))).map(read).collect()
+        let inputs = includes.filter(|path| path.parent().is_some_and(|folder| folder.ends_with(INPUTS)));
+        // Two stages may include the same one.
+        BTreeMap::from_iter(inputs.map(|path| (path.file_name(), path))).into_values().map(read).collect()
     }
 
     pub fn rust_type(&self) -> String {

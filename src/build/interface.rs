@@ -47,7 +47,7 @@ struct Declarations {
     fields: BTreeMap<Place, (Field, &'static str)>,
     variant: BTreeMap<u32, Field>,
     has_push: bool,
-    texture_count: u32,
+    map_count: u32,
     group_size: Vec<u32>,
 }
 
@@ -72,7 +72,10 @@ impl Generator {
         }
 
         let inputs = Input::among(stages.iter().flat_map(|stage| &stage.includes))?;
-        let (mut fields, mut slots, mut resources, mut attributes) = <(String, String, String, String)>::default();
+        let mut fields = String::new();
+        let mut slots = String::new();
+        let mut resources = String::new();
+        let mut attributes = String::new();
         for input in &inputs {
             let (name, rust_type) = (&input.name, input.rust_type());
             let members = input.places.iter().filter_map(|place| declared.fields.get(place));
@@ -100,10 +103,11 @@ impl Generator {
         let out = &mut self.programs;
         writeln!(out, "pub struct {program}<'a> {{\n{fields}}}")?;
 
-        let (mut switches, mut constants) = <(String, String)>::default();
+        let mut switches = String::new();
+        let mut constants = String::new();
         for (id, field) in &declared.variant {
             switches += &field.line();
-            write!(constants, "[{id}, u32::from(variant.{})], ", field.name)?;
+            write!(constants, "Constant {{ id: {id}, name: {0:?}, value: u32::from(variant.{0}) }}, ", field.name)?;
         }
         let variant = if switches.is_empty() { "()".into() } else { format!("{program}Variant") };
         if !switches.is_empty() {
@@ -111,7 +115,7 @@ impl Generator {
         }
         let push = if declared.has_push { format!("{program}Push") } else { "()".into() };
         let group_size = if declared.group_size.is_empty() { vec![1; 3] } else { declared.group_size };
-        let texture_count = declared.texture_count;
+        let map_count = declared.map_count;
         writeln!(
             out,
             "impl Shader for {program}<'_> {{
@@ -121,13 +125,13 @@ impl Generator {
         name: {name:?},
         stages: &[{code}],
         slots: &[{slots}],
-        texture_count: {texture_count},
+        map_count: {map_count},
         push_size: size_of::<{push}>() as u32,
         group_size: {group_size:?},
     }};
     fn resources(&self) -> Vec<Resource<'_>> {{ vec![{resources}] }}
     fn attributes(&self) -> Vec<(u32, &Attribute)> {{ vec![{attributes}] }}
-    fn constants(variant: &Self::Variant) -> Vec<[u32; 2]> {{ vec![{constants}] }}
+    fn constants(variant: &Self::Variant) -> Vec<Constant> {{ vec![{constants}] }}
 }}"
         )?;
         Ok(())
@@ -154,7 +158,10 @@ impl Generator {
         }
         for variable in entry.vars {
             match variable {
-                Variable::Descriptor { desc_bind, nbind, .. } if desc_bind.set() == 1 => declared.texture_count = nbind,
+                // Set 1 is a material's: its array of maps, and its one record.
+                Variable::Descriptor { desc_bind, nbind, .. } if desc_bind.set() == 1 => {
+                    declared.map_count = declared.map_count.max(nbind);
+                }
                 Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } => {
                     let (place, binding) = (Place::Binding(desc_bind.bind()), self.binding(name, &desc_ty, &ty)?);
                     let shared = declared.fields.get(&place).is_none_or(|earlier| *earlier == binding);
@@ -205,6 +212,7 @@ impl Generator {
             DescriptorType::CombinedImageSampler() if compares => "Compare",
             DescriptorType::CombinedImageSampler() => "Sample",
             DescriptorType::StorageImage(_) => "WriteImage",
+            DescriptorType::Sampler() => "Sampler",
             _ => bail!("{descriptor:?} bindings are not supported"),
         };
         let (name, resource) = match glsl {
@@ -216,6 +224,7 @@ impl Generator {
                 };
                 (member.name.clone(), format!("Buffer<{}>", self.structs.rust_type(element)?.0))
             }
+            Type::Sampler(_) => (name, "Sampler".into()),
             _ => (name, "Image".into()),
         };
         let borrow = if kind.starts_with("Write") { "&'a mut" } else { "&'a" };

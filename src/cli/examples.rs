@@ -45,6 +45,11 @@ Examples:
   burnish graph model.obj sky.hdr --still
   burnish graph model.obj --set render.bloom=0.1 --format mermaid";
 
+pub const PIPELINES: &str = "\
+Examples:
+  burnish pipelines
+  burnish pipelines model.obj sky.hdr --json";
+
 pub const LOBE: &str = "\
 Examples:
   burnish lobe gold -o gold.png

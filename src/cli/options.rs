@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use super::output;
+use super::{host_memory, output};
 use anyhow::Result;
 use burnish::{
     DeviceInfo, DeviceKind, GpuOptions, Renderer, Shot,
@@ -66,13 +66,17 @@ impl DeviceOptions {
 
     pub fn open(&self) -> Result<Renderer> {
         let renderer = Renderer::new(&self.gpu())?;
-        self.announce(renderer.device());
+        self.opened(renderer.device());
         Ok(renderer)
     }
 
-    /// Says so if the device is a software driver that nobody asked for.
-    pub fn announce(&self, device: &DeviceInfo) {
-        if self.device.is_none() && device.kind == DeviceKind::Software {
+    /// Readies the process for a software driver, and says so if nobody asked for one.
+    pub fn opened(&self, device: &DeviceInfo) {
+        if device.kind != DeviceKind::Software {
+            return;
+        }
+        host_memory::keep_freed();
+        if self.device.is_none() {
             say(format_args!("note: no usable GPU, so drawing on the processor with {}", device.name));
         }
     }

@@ -19,6 +19,6 @@ impl View {
     pub fn run(self) -> Result<()> {
         let viewer =
             Viewer { loader: self.scene.loader(), gpu: self.device.gpu(), size: self.device.size, frames: self.frames };
-        viewer.run(|device| self.device.announce(device))
+        viewer.run(|device| self.device.opened(device))
     }
 }

@@ -1,6 +1,7 @@
 //! The part of the picture that a pass works on, and how that is shared among the cores of a software driver.
 
-use crate::shaders::TILE_SIZE;
+use super::clip_box::Footprint;
+use crate::shaders::{Band, TILE_SIZE};
 use glam::{UVec2, UVec3, Vec2};
 
 /// A rectangle of whole tiles.
@@ -16,8 +17,8 @@ impl Area {
         Self { first_tile: UVec2::ZERO, end_tile: (size + TILE_SIZE - 1) / TILE_SIZE }
     }
 
-    /// The tiles under a rectangle, in a picture that runs from -1 to 1.
-    pub fn under(low: Vec2, high: Vec2, size: UVec2) -> Self {
+    /// The tiles under a box, in a picture of `size`.
+    pub fn under(Footprint { low, high, .. }: Footprint, size: UVec2) -> Self {
         let tile = |clip: Vec2| ((clip + 1.0) / 2.0 * size.as_vec2()).as_uvec2().min(size - 1) / TILE_SIZE;
         Self { first_tile: tile(low), end_tile: tile(high) + 1 }
     }
@@ -30,15 +31,27 @@ impl Area {
         self.first_tile.max(other.first_tile).cmplt(self.end_tile.min(other.end_tile)).all()
     }
 
-    /// Its corner and size, within a picture of `size`.
-    pub fn pixels(self, size: UVec2) -> (UVec2, UVec2) {
-        let corner = self.first_tile * TILE_SIZE;
-        (corner, size.min(self.end_tile * TILE_SIZE) - corner)
+    pub fn pixel_count(self) -> u64 {
+        (self.tiles() * TILE_SIZE).as_u64vec2().element_product()
+    }
+
+    /// Its first pixel.
+    pub fn corner(self) -> UVec2 {
+        self.first_tile * TILE_SIZE
+    }
+
+    /// In pixels, as far as it lies within a picture.
+    pub fn size_within(self, picture: UVec2) -> UVec2 {
+        picture.min(self.end_tile * TILE_SIZE) - self.corner()
+    }
+
+    pub fn band(self) -> Band {
+        Band { first_tile: self.first_tile, tiles_per_row: self.tiles().x, tile_count: self.tiles().element_product() }
     }
 }
 
-/// The invocations that cover `size`, for a shader that includes `parts/dealt.glsl`.
-pub fn dealt(size: UVec2) -> UVec3 {
+/// The invocations that cover `size`, for a shader that includes `parts/interleaved_rows.glsl`.
+pub fn interleaved_rows(size: UVec2) -> UVec3 {
     const RUNS: u32 = 8;
     UVec3::new(size.x, size.y.div_ceil(RUNS), RUNS)
 }

@@ -1,23 +1,29 @@
 //! One bounce of diffuse light, traced in screen space. It needs several samples, so only a still picture has it.
 
-use super::{Channel, area::dealt, channel, gbuffer::Gbuffer, lighting::Lighting};
+use super::{
+    area::interleaved_rows, channel::Stage, gbuffer::Gbuffer, inspect, lights::LightingInputs, radiance::Radiance,
+};
 use crate::{
-    gpu::{Format, Image, Recorder},
+    gpu::{Format, Recorder},
     shaders::{Bounce, BounceTrace, BounceTraceVariant, BounceVariant},
 };
 use anyhow::Result;
 
-pub fn run(rec: &mut Recorder, lighting: &Lighting, gbuffer: &Gbuffer, radiance: &mut Image) -> Result<()> {
-    let Lighting { scene, view, occlusion, .. } = *lighting;
-    channel::keep_before(rec, view, Channel::Bounce, radiance)?;
+pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, radiance: &mut Radiance) -> Result<()> {
+    let LightingInputs { scene, view, occlusion, .. } = *inputs;
+    inspect::keep_before(rec, view, Stage::Bounce, radiance)?;
     if !view.plan.bounce {
         return Ok(());
     }
-    let (gbuffer, surroundings) = (gbuffer.input(view), lighting.surroundings());
-    let (environment, half) = (scene.environment.is_some(), (view.size + 1) / 2);
-    let mut gains = rec.image("bounce_gains", Format::R32G32B32A32_SFLOAT, half)?;
-    let shader = BounceTrace { gbuffer, surroundings, radiance, gains: &mut gains };
-    rec.dispatch(dealt(half), BounceTraceVariant { environment }, (), shader)?;
-    let shader = Bounce { gbuffer, surroundings, gains: &gains, occlusion, before: &radiance.clone(), radiance };
-    rec.dispatch(dealt(view.size), BounceVariant { environment }, (), shader)
+    let radiance = radiance.image(rec)?;
+    let gbuffer = gbuffer.input(view);
+    let environment = inputs.environment();
+    let environment_map = scene.environment.is_some();
+
+    let half_size = (view.size + 1) / 2;
+    let mut gains = rec.image("bounce_gains", Format::R32G32B32A32_SFLOAT, half_size)?;
+    let shader = BounceTrace { gbuffer, environment, radiance, gains: &mut gains };
+    rec.dispatch(interleaved_rows(half_size), BounceTraceVariant { environment_map }, (), shader)?;
+    let shader = Bounce { gbuffer, environment, gains: &gains, occlusion, before: &radiance.clone(), radiance };
+    rec.dispatch(interleaved_rows(view.size), BounceVariant { environment_map }, (), shader)
 }

@@ -1,10 +1,12 @@
 //! Which clusters a viewpoint can see, at what level of detail, and in what order to draw them.
 
-use super::{View, clip_box::ClipBox};
+use super::{
+    clip_box::{ClipBox, Viewpoint},
+    view::View,
+};
 use crate::{
-    gpu::{Buffer, Cull, Faces, Recorder},
+    gpu::{Buffer, Cull, DrawCommand, Faces, Recorder},
     gpu_scene::{Cluster, Extent, GpuScene},
-    shaders::DrawCommand,
 };
 use anyhow::Result;
 use glam::{Mat4, Vec4Swizzles};
@@ -12,16 +14,6 @@ use std::ops::Range;
 
 /// A simplified level serves while it strays less than this many pixels from the original.
 const TOLERANCE: f32 = 0.5;
-
-/// The camera, or a light that casts shadows.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Viewpoint {
-    pub clip_from_view: Mat4,
-    /// The height of its target. If that is infinite, nothing is simplified.
-    pub pixels: f32,
-    /// Nothing further along its axis matters.
-    pub range: Option<f32>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Draw {
@@ -37,6 +29,16 @@ impl Draw {
     /// Draws of the same state can share a call.
     pub fn state(&self) -> impl Ord + use<> {
         (self.material, self.faces, self.has_twins)
+    }
+
+    pub fn triangles(&self) -> u64 {
+        u64::from(self.command.index_count / 3) * u64::from(self.command.instance_count)
+    }
+
+    /// As `Tuning::work_per_submission` counts it.
+    pub fn work(&self) -> u64 {
+        const WORK_PER_TRIANGLE: u64 = 8;
+        WORK_PER_TRIANGLE * self.triangles()
     }
 
     /// Whether one command can draw this and then `next`.
@@ -96,9 +98,9 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
     draws
 }
 
-/// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
+/// Gives up the order of depth for fewer changes of state, on a device that gains by it.
 pub fn batch(rec: &Recorder, draws: &mut [Draw]) {
-    if !rec.gpu().is_software() {
+    if rec.gpu().tuning.sorts_draws_by_state {
         draws.sort_by_key(Draw::state);
     }
 }
@@ -113,4 +115,25 @@ pub fn runs(draws: &[Draw]) -> impl Iterator<Item = (Range<usize>, Draw)> {
         *end += run.len();
         Some((*end - run.len()..*end, run[0]))
     })
+}
+
+/// Cuts a list into pieces that each fit in one submission. There is one even if the list is empty.
+pub fn pieces(rec: &Recorder, works: impl IntoIterator<Item = u64>) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut piece = Piece { range: 0..0, work: 0 };
+    for work in works {
+        let end = piece.range.end;
+        if piece.work > 0 && piece.work + work > rec.gpu().tuning.work_per_submission {
+            pieces.push(std::mem::replace(&mut piece, Piece { range: end..end, work: 0 }));
+        }
+        piece.range.end += 1;
+        piece.work += work;
+    }
+    pieces.push(piece);
+    pieces
+}
+
+pub struct Piece {
+    pub range: Range<usize>,
+    pub work: u64,
 }

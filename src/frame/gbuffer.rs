@@ -1,16 +1,16 @@
 //! Rasterises the scene into the G-buffer, whose bits `shaders/lib/gbuffer.glsl` lays out.
 
 use super::{
-    View,
     area::Area,
     draw_list::{self, Draw},
     occlusion_cull,
+    view::View,
 };
 use crate::{
-    gpu::{Blend, Buffer, Cull, Depth, Faces, Format, Image, ImageSpec, Load, Raster, Recorder, Targets},
+    gpu::{Blend, Buffer, Cull, Depth, DrawCommand, Faces, Format, Image, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
     scene::Material,
-    shaders::{self, DrawCommand, GbufferInput, GbufferPush, GbufferVariant},
+    shaders::{self, GbufferInput, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
 use glam::{UVec3, Vec3};
@@ -25,18 +25,26 @@ pub struct Gbuffer {
     pub coat: Image,
     pub extras: Image,
     pub identity: Image,
-    /// Whether the last three are more than stand-ins.
-    has: [bool; 3],
+    /// The others are stand-ins.
+    planes: Planes,
     pub kind: Kind,
     /// Nothing is drawn outside this.
     pub area: Area,
 }
 
+/// Some of the planes beside the core.
+#[derive(Clone, Copy, Default)]
+struct Planes {
+    identity: bool,
+    coat: bool,
+    extras: bool,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Opaque,
-    /// A translucent layer, counted from the nearest. Each has its own depth, and all share the other planes.
-    Layer(usize),
+    /// A layer of translucent surfaces.
+    Layer,
     /// The faces by which light leaves the solids of a layer.
     Exits,
 }
@@ -59,40 +67,43 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
     }
 
     let commands = draw_list::upload(rec, &occluders)?;
-    gbuffer.fill(rec, scene, view, (&occluders, &commands), Load::Clear, None)?;
+    gbuffer.fill(rec, scene, view, DrawList { draws: &occluders, commands }, Load::Clear, None)?;
     if !rest.is_empty() {
         let commands = occlusion_cull::run(rec, view, &gbuffer.depth, &rest)?;
-        gbuffer.fill(rec, scene, view, (&rest, &commands), Load::Keep, None)?;
+        gbuffer.fill(rec, scene, view, DrawList { draws: &rest, commands }, Load::Keep, None)?;
     }
     Ok(gbuffer)
 }
 
+pub struct DrawList<'a> {
+    pub draws: &'a [Draw],
+    /// One for each, on the device.
+    pub commands: Buffer<DrawCommand>,
+}
+
 impl Gbuffer {
     pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind, area: Area) -> Result<Self> {
-        let (any, inspected) = (scene.materials.any, view.plan.inspected);
-        let (names, number, has) = match kind {
-            Kind::Opaque => (
-                ["depth", "core", "coat", "extras", "identity"],
-                0,
-                [any.coat || inspected, any.extras || inspected, inspected || view.plan.shadows],
-            ),
-            Kind::Layer(number) => (
-                ["layer_depth", "layer_core", "layer_coat", "layer_extras", "layer_identity"],
-                number,
-                [any.coat, any.extras, true],
-            ),
-            Kind::Exits => (["exit_depth", "exit_core", "", "", ""], 0, [false; 3]),
+        let any = scene.materials.any;
+        let plan = view.plan;
+        let planes = match kind {
+            _ if plan.inspected => Planes { identity: true, coat: true, extras: true },
+            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface, coat: any.coat, extras: any.extras },
+            Kind::Layer => Planes { identity: true, coat: any.coat, extras: any.extras },
+            Kind::Exits => Planes::default(),
         };
-        let depth = rec.numbered_image(names[0], number, ImageSpec::target(Format::D32_SFLOAT, view.size))?;
-        let mut plane =
-            |name, format, used| if used { rec.image(name, format, view.size) } else { rec.stand_in(format) };
+        let name = |opaque, layer, exits| match kind {
+            Kind::Opaque => opaque,
+            Kind::Layer => layer,
+            Kind::Exits => exits,
+        };
+        let mut plane = |is_used, name, format| rec.image_if(is_used, name, format, view.size);
         Ok(Self {
-            depth,
-            core: plane(names[1], Format::R32G32B32A32_UINT, true)?,
-            coat: plane(names[2], Format::R32G32_UINT, has[0])?,
-            extras: plane(names[3], Format::R32G32B32A32_UINT, has[1])?,
-            identity: plane(names[4], Format::R32G32_UINT, has[2])?,
-            has,
+            depth: plane(true, name("depth", "layer_depth", "exit_depth"), Format::D32_SFLOAT)?,
+            core: plane(true, name("core", "layer_core", "exit_core"), Format::R32G32B32A32_UINT)?,
+            identity: plane(planes.identity, name("identity", "layer_identity", ""), Format::R32G32_UINT)?,
+            coat: plane(planes.coat, name("coat", "layer_coat", ""), Format::R32G32_UINT)?,
+            extras: plane(planes.extras, name("extras", "layer_extras", ""), Format::R32G32B32A32_UINT)?,
+            planes,
             kind,
             area,
         })
@@ -108,43 +119,54 @@ impl Gbuffer {
         rec: &mut Recorder,
         scene: &GpuScene,
         view: &View,
-        (draws, commands): (&[Draw], &Buffer<DrawCommand>),
+        list: DrawList,
         load: Load,
         peel: Option<Peel>,
     ) -> Result<()> {
-        let (kind, has, no_depth) = (self.kind, self.has, rec.stand_in(Format::D32_SFLOAT)?);
+        for piece in draw_list::pieces(rec, list.draws.iter().map(Draw::work)) {
+            rec.make_room_for(piece.work)?;
+            let load = if piece.range.start == 0 { load } else { Load::Keep };
+            let commands = list.commands.slice(piece.range.clone());
+            self.fill_piece(rec, scene, view, DrawList { draws: &list.draws[piece.range], commands }, load, peel)?;
+        }
+        Ok(())
+    }
+
+    fn fill_piece(
+        &mut self,
+        rec: &mut Recorder,
+        scene: &GpuScene,
+        view: &View,
+        list: DrawList,
+        load: Load,
+        peel: Option<Peel>,
+    ) -> Result<()> {
+        let Self { kind, planes, area, .. } = *self;
+        let no_depth = rec.stand_in(Format::D32_SFLOAT)?;
         let nearer = peel.and_then(|peel| peel.nearer);
-        let (geometry, [normal_x, normal_y, normal_z]) = (&scene.geometry, &view.placements.normal_rows);
+        let geometry = &scene.geometry;
         let shader = shaders::Gbuffer {
             view: &view.uniform,
-            materials: &scene.materials.buffer,
+            maps: view.maps(),
             nearer_depth: nearer.unwrap_or(&no_depth),
             opaque_depth: peel.map_or(&no_depth, |peel| peel.opaque),
             placement: view.placements.input(scene),
-            normal: &geometry.normal,
-            uv: &geometry.uv,
-            tangent: &geometry.tangent,
-            color: &geometry.color,
-            normal_x,
-            normal_y,
-            normal_z,
-        };
-        // Depth alone says which pixels were drawn, so the planes need no clearing. Layers keep each other's.
-        let plane_load = if load == Load::Clear && peel.is_none() { Load::Discard } else { Load::Keep };
-        let planes = [&mut self.core, &mut self.coat, &mut self.extras, &mut self.identity];
-        let used = planes.into_iter().zip([true].into_iter().chain(has)).filter(|(_, used)| *used);
-        let targets = Targets {
-            colors: used.map(|(plane, _)| (plane, plane_load)).collect(),
-            depth: Some((&mut self.depth, load)),
+            normal: &geometry.normals.attribute,
+            uv: &geometry.uvs.attribute,
+            tangent: &geometry.tangents.attribute,
+            color: &geometry.colors.attribute,
+            normal_x: &view.placements.normal_x,
+            normal_y: &view.placements.normal_y,
+            normal_z: &view.placements.normal_z,
         };
         let name = if kind == Kind::Opaque { "gbuffer" } else { "layers" };
-        let mut pass = rec.render(name, targets, &geometry.indices, Some(commands), shader)?;
-        let (corner, size) = self.area.pixels(view.size);
-        pass.scissor(corner, size);
+        let mut pass = rec.render(name, self.targets(load), &geometry.indices, Some(&list.commands), shader)?;
+        pass.scissor(area.corner(), area.size_within(view.size));
 
-        let pixel_variance = PIXEL_VARIANCE / view.sample.count as f32;
-        for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(draws) {
-            let (variant, raster) = pipeline(scene, view, kind, has, scene.materials.each[material as usize]);
+        let pixel_variance = PIXEL_VARIANCE / (view.sample.count * view.tile.stride.pow(2)) as f32;
+        for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(list.draws) {
+            let index = material as usize;
+            let variant = variant(scene, view, kind, planes, scene.materials.each[index]);
             let sides: &[Cull] = match faces.cull {
                 _ if kind == Kind::Exits => &[Cull::Neither],
                 // The faces that look away are drawn apart, to yield to their twins.
@@ -153,11 +175,15 @@ impl Gbuffer {
             };
             for &cull in sides {
                 let depth = if cull == Cull::Front { Depth::Yielding } else { Depth::Nearest };
-                pass.pipeline(variant, Raster { depth, ..raster }, Faces { cull, ..faces })?;
-                pass.textures(&scene.materials.texture_sets[material as usize]);
+                pass.pipeline(
+                    variant,
+                    Raster { depth, blend: blend(variant), depth_only: false },
+                    Faces { cull, ..faces },
+                )?;
+                pass.material(&scene.materials.sets[index]);
                 pass.push(GbufferPush {
-                    color_words: color_words(&scene.materials.sources[material as usize]),
-                    material,
+                    color_words: color_words(&scene.materials.sources[index]),
+                    material_index: material,
                     pixel_variance,
                     is_first_layer: nearer.is_none().into(),
                     yields: (depth == Depth::Yielding).into(),
@@ -167,6 +193,18 @@ impl Gbuffer {
             }
         }
         Ok(())
+    }
+
+    fn targets(&mut self, load: Load) -> Targets<'_> {
+        // Depth alone says which pixels were drawn, so the planes need no clearing.
+        let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
+        let colors = vec![
+            Some(self.core.attached(plane_load)),
+            self.planes.identity.then_some(self.identity.attached(plane_load)),
+            self.planes.coat.then_some(self.coat.attached(plane_load)),
+            self.planes.extras.then_some(self.extras.attached(plane_load)),
+        ];
+        Targets { colors, depth: Some(self.depth.attached(load)) }
     }
 }
 
@@ -182,18 +220,17 @@ fn color_words(material: &Material) -> UVec3 {
 }
 
 /// A material writes only the planes that it uses, unless a channel wants them all.
-fn pipeline(scene: &GpuScene, view: &View, kind: Kind, has: [bool; 3], material: Features) -> (GbufferVariant, Raster) {
+fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: Features) -> GbufferVariant {
     let inspected = view.plan.inspected;
-    let writes = [material.coat || inspected, material.extras || inspected, true];
-    let count_to = |end: usize| has[..end].iter().filter(|&&has| has).count() as u32;
-    let places = [0, 1, 2].map(|plane| if has[plane] && writes[plane] { count_to(plane + 1) } else { 0 });
     let sides = match kind {
-        Kind::Layer(_) if material.solid => shaders::OUTER_SIDE,
+        Kind::Layer if material.solid => shaders::OUTER_SIDE,
         Kind::Exits => shaders::INNER_SIDE,
         _ => shaders::BOTH_SIDES,
     };
-    let variant = GbufferVariant {
+    GbufferVariant {
         maps: material.maps,
+        clamped_maps: material.clamped_maps,
+        pixel_stride: view.tile.stride,
         vertex_colors: material.vertex_colors,
         anisotropic: material.anisotropy || inspected,
         cut_out: material.cut_out,
@@ -202,12 +239,14 @@ fn pipeline(scene: &GpuScene, view: &View, kind: Kind, has: [bool; 3], material:
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,
-        plane_count: 1 + count_to(3),
-        coat_plane: places[0],
-        extras_plane: places[1],
-        identity_plane: places[2],
-    };
-    let blend =
-        [0, 1, 2, 3].map(|place| if place == 0 || places.contains(&place) { Blend::Replace } else { Blend::Keep });
-    (variant, Raster { blend, depth: Depth::Nearest, depth_only: false })
+        writes_identity: planes.identity,
+        writes_coat: planes.coat && (material.coat || inspected),
+        writes_extras: planes.extras && (material.extras || inspected),
+    }
+}
+
+/// By output location.
+fn blend(variant: GbufferVariant) -> [Blend; 4] {
+    let written = [true, variant.writes_identity, variant.writes_coat, variant.writes_extras];
+    written.map(|is_written| if is_written { Blend::Replace } else { Blend::Keep })
 }

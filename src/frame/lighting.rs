@@ -1,215 +1,247 @@
-//! Lights a G-buffer, a batch of lights and a band of the picture at a time.
+//! Lights a G-buffer, a band of the picture and a batch of lights at a time.
 
 use super::{
-    RADIANCE, View,
-    channel::Source,
+    area::Area,
+    background,
     gbuffer::{Gbuffer, Kind},
     light_cull::{self, TileLists},
-    lights::{self, Lights},
-    shadows::Shadows,
+    lighting_channel,
+    lights::{Batch, LightingInputs},
+    radiance::{Destination, Display, Radiance},
+    tile_sort::Tiles,
     tone_map,
 };
 use crate::{
-    gpu::{Buffer, Image, Recorder},
-    gpu_scene::{EnvironmentMaps, Features, GpuScene},
-    scene::Background,
-    shaders::{self, BATCH_SIZE, BLOCK_SIZE, LightingPush, LightingVariant, SurroundingsInput, TILE_SIZE},
+    gpu::{Format, Image, Recorder},
+    gpu_scene::{Features, GpuScene},
+    shaders::{self, LAYERED_TILES, LightingPush, LightingVariant, PLAIN_TILES},
 };
 use anyhow::Result;
-use glam::{IVec2, UVec2, UVec3, Vec4};
-use std::ops::Range;
+use glam::Vec4;
 
-/// With no more lights than this, testing each at every pixel is quicker than culling.
-const FEW_LIGHTS: usize = 6;
 /// Unrolling the loop over three lights takes a sixth off the pass on lavapipe.
-const UNROLLED_LIGHTS: usize = 4;
+const UNROLLED_LIGHTS: u32 = 4;
+/// Its alpha must hold any material's index.
+const SUBSURFACE_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 
-/// What lights a frame. The opaque surfaces and each translucent layer go through the same pass.
-pub struct Lighting<'a> {
-    pub scene: &'a GpuScene,
-    pub view: &'a View,
-    shadows: &'a Shadows,
-    pub occlusion: &'a Image,
-    pub lights: Lights,
-    surroundings: Buffer<shaders::Surroundings>,
-    /// A pixel, and where to note what each light adds to it.
-    pub probed: Option<(IVec2, Buffer<Vec4>)>,
+/// `shaders/parts/lighting_outputs.glsl` describes all but the first. Those that no pass will read are stand-ins.
+pub struct LightingOutputs<'a> {
+    /// The others are written when this is.
+    pub radiance: Radiance<'a>,
+    pub subsurface_irradiance: Image,
+    pub transmittance: Image,
+    pub specular_lobe: SpecularLobe,
 }
 
-/// The pass's outputs, which `shaders/lighting.comp` describes. Those that no later pass needs are stand-ins.
-pub struct Lit {
-    /// Or the display's image, if no pass lies between the two.
-    pub radiance: Image,
-    pub beneath: Image,
-    pub mirror: Mirror,
+/// See `shaders/inputs/specular_lobe.glsl`.
+#[derive(Clone)]
+pub struct SpecularLobe {
+    pub albedo: Image,
+    pub environment: Image,
 }
 
-/// See `shaders/inputs/mirror.glsl`.
-pub struct Mirror {
-    pub lobe: Image,
-    pub light: Image,
+/// The opaque surfaces and each translucent layer go through the same pass.
+pub fn run<'a>(rec: &mut Recorder, inputs: &'a LightingInputs, gbuffer: &'a Gbuffer) -> Result<LightingOutputs<'a>> {
+    let view = inputs.view;
+    let is_opaque = gbuffer.kind == Kind::Opaque;
+    let has_subsurface = is_opaque && view.plan.subsurface;
+    let has_reflections = is_opaque && view.plan.reflections;
+    let format = view.radiance_format();
+    let pass = Pass {
+        inputs,
+        gbuffer,
+        has_subsurface,
+        has_reflections,
+        subsurface_irradiance: rec.image_if(has_subsurface, "subsurface_irradiance", SUBSURFACE_FORMAT, view.size)?,
+        transmittance: rec.image_if(!is_opaque, "transmittance", format, view.size)?,
+        specular_lobe: SpecularLobe {
+            albedo: rec.image_if(has_reflections, "lobe_albedo", format, view.size)?,
+            environment: rec.image_if(has_reflections, "lobe_environment", format, view.size)?,
+        },
+    };
+    Ok(LightingOutputs {
+        subsurface_irradiance: pass.subsurface_irradiance.clone(),
+        transmittance: pass.transmittance.clone(),
+        specular_lobe: pass.specular_lobe.clone(),
+        radiance: match view.plan.lighting_channel {
+            Some(shown) => Radiance::Stored(lighting_channel::run(rec, inputs, gbuffer, shown)?),
+            None => Radiance::Pending(Box::new(move |rec, destination| pass.clone().record(rec, destination))),
+        },
+    })
 }
 
-impl<'a> Lighting<'a> {
-    pub fn new(
-        rec: &mut Recorder,
-        scene: &'a GpuScene,
-        view: &'a View,
-        shadows: &'a Shadows,
-        occlusion: &'a Image,
-    ) -> Result<Self> {
-        let lights = Lights::new(scene, view, &shadows.lights);
-        let surroundings = rec.upload("surroundings", &[lights::surroundings(scene, view, lights.ambient)])?;
-        Ok(Self { scene, view, shadows, occlusion, lights, surroundings, probed: None })
-    }
+#[derive(Clone)]
+struct Pass<'a> {
+    inputs: &'a LightingInputs<'a>,
+    gbuffer: &'a Gbuffer,
+    has_subsurface: bool,
+    has_reflections: bool,
+    subsurface_irradiance: Image,
+    transmittance: Image,
+    specular_lobe: SpecularLobe,
+}
 
-    pub fn surroundings(&self) -> SurroundingsInput<'_> {
-        let EnvironmentMaps { panorama, glossy, irradiance, .. } = &self.scene.environment_maps;
-        SurroundingsInput { surroundings: &self.surroundings, panorama, glossy, irradiance }
-    }
-
-    pub fn run(&self, rec: &mut Recorder, gbuffer: &Gbuffer) -> Result<Lit> {
-        let (view, count, whole) = (self.view, self.lights.shaded.len(), self.variant(rec, gbuffer));
-        let mut output =
-            |name, used| rec.image(name, view.radiance_format(), if used { view.size } else { UVec2::ONE });
-        let mut lit = Lit {
-            beneath: output("beneath", view.plan.subsurface || view.plan.transparency)?,
-            mirror: Mirror {
-                lobe: output("mirror_lobe", view.plan.reflections)?,
-                light: output("mirror_light", view.plan.reflections)?,
-            },
-            radiance: rec.stand_in(RADIANCE)?,
+impl Pass<'_> {
+    fn record(mut self, rec: &mut Recorder, destination: Destination) -> Result<Image> {
+        let LightingInputs { scene, view, batches, .. } = self.inputs;
+        let is_opaque = self.gbuffer.kind == Kind::Opaque;
+        let is_stored = destination == Destination::Radiance || batches.len() > 1;
+        let name = if is_opaque { "radiance" } else { "layer_radiance" };
+        let mut radiance = rec.image_if(is_stored, name, view.radiance_format(), view.size)?;
+        let mut target = match destination {
+            Destination::Radiance => radiance.clone(),
+            Destination::Display => rec.image("display", Display::FORMAT, view.size)?,
         };
+        let fills_background = is_opaque && !background::is_black(scene, view);
+        if is_opaque && !fills_background {
+            rec.clear_image("background", &mut target, Vec4::W)?;
+        }
         // These are stored only at the pixels that have a use for them.
-        for (image, is_sparse) in [(&mut lit.beneath, whole.subsurface), (&mut lit.mirror.lobe, whole.reflections)] {
-            if is_sparse {
-                rec.clear_image("background", image, Vec4::ZERO)?;
-            }
+        if self.has_subsurface {
+            rec.clear_image("background", &mut self.subsurface_irradiance, Vec4::ZERO)?;
+        }
+        if self.has_reflections {
+            rec.clear_image("background", &mut self.specular_lobe.albedo, Vec4::ZERO)?;
         }
 
-        let batch_count = if view.plan.inspected { 0 } else { count.div_ceil(BATCH_SIZE as usize).max(1) };
-        let names = if whole.translucent { ["layer_radiance", "layer_radiance_2"] } else { ["radiance", "radiance_2"] };
-        for batch in 0..batch_count {
-            let range = batch * BATCH_SIZE as usize..count.min((batch + 1) * BATCH_SIZE as usize);
-            // Shadows are too much code to repeat, and an edited scene's count may change.
-            let is_unrolled = range.len() <= UNROLLED_LIGHTS && !whole.shadows && !self.scene.materials.editable;
-            let is_worth_culling = range.len() > FEW_LIGHTS || whole.show == shaders::SHOW_LIGHT_COUNT;
-            let variant = LightingVariant {
-                culled: self.scene.settings.optimize && is_worth_culling,
-                few_lights: if is_unrolled { range.len() as u32 } else { 0 },
-                later_batch: batch > 0,
-                to_display: batch + 1 == batch_count && view.plan.ends_with_lighting(),
-                ..whole
+        let shaders = TileShader::for_scene(scene, self.gbuffer.kind);
+        let is_mixed = shaders.len() > 1;
+        for band in light_cull::bands(rec, self.gbuffer.area, batches[0].count) {
+            let tiles = match is_mixed || fills_background || !is_opaque {
+                true => Tiles::sorted(rec, view, self.gbuffer, band, is_mixed)?,
+                false => Tiles::unsorted(rec, band)?,
             };
-            let target = match variant.to_display {
-                true => tone_map::display(rec, view)?,
-                false => rec.image(names[batch % 2], view.radiance_format(), view.size)?,
-            };
-            let earlier = std::mem::replace(&mut lit.radiance, target);
-            if variant.starts_black {
-                rec.clear_image("background", &mut lit.radiance, Vec4::W)?;
+            if fills_background {
+                background::run(rec, self.inputs, self.gbuffer, &tiles, destination, &mut target)?;
             }
-            self.add_batch(rec, gbuffer, variant, range, &earlier, &mut lit)?;
+            for (index, batch) in batches.iter().enumerate() {
+                let is_last = index + 1 == batches.len();
+                let earlier = radiance.clone();
+                let step = Step { band, tiles: &tiles, batch, earlier: &earlier };
+                match is_last {
+                    true => self.add_batch(rec, step, &shaders, destination, &mut target)?,
+                    false => self.add_batch(rec, step, &shaders, Destination::Radiance, &mut radiance)?,
+                }
+            }
         }
-        Ok(lit)
+        Ok(target)
     }
 
-    /// Culls and shades a range of the lights, on top of what `earlier` batches left.
     fn add_batch(
-        &self,
+        &mut self,
         rec: &mut Recorder,
-        gbuffer: &Gbuffer,
-        variant: LightingVariant,
-        range: Range<usize>,
-        earlier: &Image,
-        lit: &mut Lit,
+        Step { band, tiles, batch, earlier }: Step,
+        shaders: &[TileShader],
+        destination: Destination,
+        target: &mut Image,
     ) -> Result<()> {
-        let lights = rec.upload("lights", &self.lights.shaded[range.clone()])?;
-        let (probed_pixel, mut contributions) = match &self.probed {
-            Some((pixel, all)) => (*pixel, all.slice(range.clone())),
-            None => (IVec2::NEG_ONE, rec.buffer("no_contributions", 0)?),
-        };
-        let bands = light_cull::bands(gbuffer.area, range.len());
-        for &band in &bands {
-            let TileLists { tiles, lists } = match variant.culled {
-                true => light_cull::run(rec, self.view, gbuffer, &self.lights.volumes[range.clone()], band)?,
-                false => TileLists::unused(rec)?,
+        let LightingInputs { scene, view, shadows, .. } = *self.inputs;
+        rec.make_room_for(band.pixel_count() * u64::from(batch.count))?;
+        let lists = TileLists::of(rec, view, self.gbuffer, batch, band, light_cull::is_worthwhile(scene, batch))?;
+        for tile_shader in shaders {
+            let variant = LightingVariant {
+                culled: lists.are_culled,
+                queued: tiles.are_sorted,
+                group_width: rec.gpu().tuning.threads_per_tile,
+                ..self.variant(tile_shader, batch, destination)
             };
-            let (first_tile, UVec2 { x: tiles_per_row, y: rows }) = (band.first_tile, band.tiles());
-            let push = LightingPush { probed_pixel, first_tile, light_count: range.len() as u32, tiles_per_row };
+            let push = LightingPush {
+                band: tiles.band,
+                tile_kind: tile_shader.tile_kind,
+                light_count: batch.count,
+                shadow_count: batch.shadow_count,
+                ..Default::default()
+            };
             let shader = shaders::Lighting {
-                gbuffer: gbuffer.input(self.view),
-                shadows: self.shadows.input(),
-                surroundings: self.surroundings(),
-                identity: &gbuffer.identity,
-                materials: &self.scene.materials.buffer,
-                lights: &lights,
-                tiles: &tiles,
-                light_lists: &lists,
-                occlusion: self.occlusion,
+                gbuffer: self.gbuffer.input(view),
+                tiles: tiles.input(),
+                lights: lists.input(batch),
+                shadows: shadows.input(),
+                visibility: self.inputs.visibility(self.gbuffer),
+                environment: self.inputs.environment(),
+                materials: &scene.materials.buffer,
                 earlier,
-                target: &mut lit.radiance,
-                earlier_beneath: &lit.beneath.clone(),
-                beneath: &mut lit.beneath,
-                mirror_lobe: &mut lit.mirror.lobe,
-                mirror_light: &mut lit.mirror.light,
-                contributions: &mut contributions,
+                target,
+                earlier_subsurface_irradiance: &self.subsurface_irradiance.clone(),
+                subsurface_irradiance: &mut self.subsurface_irradiance,
+                transmittance: &mut self.transmittance,
+                lobe_albedo: &mut self.specular_lobe.albedo,
+                lobe_environment: &mut self.specular_lobe.environment,
             };
-            rec.dispatch(UVec3::new(tiles_per_row, rows / BLOCK_SIZE, BLOCK_SIZE), variant, push, shader)?;
-            if bands.len() > 1 || range.len() < self.lights.shaded.len() {
-                rec.submit()?;
-            }
+            tiles.dispatch(rec, tile_shader.tile_kind, variant, push, shader)?;
         }
         Ok(())
     }
 
-    /// What all batches have in common.
-    fn variant(&self, rec: &Recorder, gbuffer: &Gbuffer) -> LightingVariant {
-        let (scene, view, plan) = (self.scene, self.view, self.view.plan);
-        let (materials, is_opaque) = (&scene.materials, gbuffer.kind == Kind::Opaque);
-        let presence = |has: fn(&Features) -> bool| match materials.each.iter().filter(|material| has(material)).count()
-        {
-            _ if materials.editable => shaders::IN_SOME,
-            0 => shaders::IN_NONE,
-            count if count == materials.each.len() => shaders::IN_ALL,
-            _ => shaders::IN_SOME,
-        };
-        let show = match view.channel.map(|channel| channel.source()) {
-            Some(Source::Lighting(show)) => show,
-            _ => shaders::SHOW_ALL,
-        };
-        let background = match (scene.settings.background, &scene.environment) {
-            _ if show != shaders::SHOW_ALL || !is_opaque => shaders::BACKGROUND_BLACK,
-            (Background::Environment, None) => shaders::BACKGROUND_BLACK,
-            (Background::Environment, Some(given)) if given.image.is_some() => shaders::BACKGROUND_ENVIRONMENT,
-            (Background::Environment, Some(_)) => shaders::BACKGROUND_STUDIO,
-            _ => shaders::BACKGROUND_BACKDROP,
-        };
+    fn variant(&self, tile_shader: &TileShader, batch: &Batch, destination: Destination) -> LightingVariant {
+        let LightingInputs { scene, view, shadows, .. } = *self.inputs;
+        let is_opaque = self.gbuffer.kind == Kind::Opaque;
+        let has_shadows = batch.shadow_count > 0;
+        let to_display = destination == Destination::Display;
+        // Shadows are too much code to repeat, and an edited scene's count may change.
+        let is_unrolled = batch.count <= UNROLLED_LIGHTS && !has_shadows && !scene.materials.editable;
         LightingVariant {
-            metal: presence(|material| material.metal),
-            anisotropy: presence(|material| material.anisotropy),
-            coat: presence(|material| material.coat),
-            coat_anisotropy: presence(|material| material.coat_anisotropy),
-            extras: presence(|material| material.extras),
+            possible_lobes: tile_shader.possible_lobes,
+            certain_lobes: tile_shader.certain_lobes,
             shading: shaders::shading_index(scene.settings.shading),
-            shadows: plan.shadows,
-            soft_shadows: self.shadows.any_soft,
-            tinted_shadows: plan.shadows && materials.any.translucent,
-            surrounded: plan.surrounded,
-            environment: scene.environment.is_some(),
-            occluded: plan.occlusion && is_opaque,
-            ground: plan.ground && is_opaque,
-            background,
-            starts_black: background == shaders::BACKGROUND_BLACK && is_opaque && !plan.ground,
-            subsurface: plan.subsurface && is_opaque,
-            reflections: plan.reflections && is_opaque,
+            later_batch: !batch.is_first,
+            unshadowed: batch.count > batch.shadow_count,
+            unrolled_lights: if is_unrolled { batch.count } else { 0 },
+            shadows: has_shadows,
+            soft_shadows: has_shadows && shadows.any_soft,
+            tinted_shadows: has_shadows && shadows.is_tinted,
+            ambient: view.plan.ambient,
+            environment_map: scene.environment.is_some(),
+            occluded: view.plan.occlusion && is_opaque,
+            subsurface: self.has_subsurface && tile_shader.possible_lobes & shaders::EXTRA_LOBES != 0,
+            reflections: self.has_reflections,
             translucent: !is_opaque,
-            curve: if plan.ends_with_lighting() { tone_map::curve(scene, view) } else { 0 },
-            has_backdrop: plan.ends_with_lighting() && tone_map::has_backdrop(scene),
-            show,
-            probed: self.probed.is_some(),
-            group_width: if rec.gpu().is_software() { 8 } else { TILE_SIZE * TILE_SIZE },
+            to_display,
+            curve: if to_display { tone_map::curve(scene, view) } else { 0 },
             ..Default::default()
         }
     }
+}
+
+/// One batch of lights on one band, to be added to what the `earlier` batches left.
+struct Step<'a> {
+    band: Area,
+    tiles: &'a Tiles,
+    batch: &'a Batch,
+    earlier: &'a Image,
+}
+
+/// The lobes to compile for the tiles of one queue.
+struct TileShader {
+    tile_kind: u32,
+    possible_lobes: u32,
+    certain_lobes: u32,
+}
+
+impl TileShader {
+    const PLAIN: Self = Self { tile_kind: PLAIN_TILES, possible_lobes: 0, certain_lobes: 0 };
+
+    /// One, unless the G-buffer may hold both plain and layered materials.
+    fn for_scene(scene: &GpuScene, kind: Kind) -> Vec<Self> {
+        if scene.materials.editable {
+            return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes: u32::MAX, certain_lobes: 0 }];
+        }
+        let drawn = scene.materials.each.iter().filter(|material| material.translucent == (kind != Kind::Opaque));
+        let lobes = Vec::from_iter(drawn.map(lobes_of));
+        let possible_lobes = lobes.iter().fold(0, |all, one| all | one);
+        let certain_lobes = lobes.iter().fold(possible_lobes, |all, one| all & one);
+        match possible_lobes != 0 && lobes.contains(&0) {
+            true => vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes, certain_lobes }],
+            false => vec![Self { tile_kind: PLAIN_TILES, possible_lobes, certain_lobes }],
+        }
+    }
+}
+
+fn lobes_of(material: &Features) -> u32 {
+    let bit = |has: bool, lobe: u32| if has { lobe } else { 0 };
+    bit(material.metal, shaders::METAL_LOBE)
+        | bit(material.anisotropy, shaders::ANISOTROPIC_LOBE)
+        | bit(material.coat, shaders::COAT_LOBE)
+        | bit(material.coat_anisotropy, shaders::ANISOTROPIC_COAT_LOBE)
+        | bit(material.extras, shaders::EXTRA_LOBES)
 }

@@ -1,84 +1,132 @@
 //! A scene's lights in view space, in the forms that shading and culling take.
 
-use super::{View, tone_map};
+use super::{gbuffer::Gbuffer, shadows::Shadows, tone_map, view::View};
 use crate::{
-    gpu_scene::{GpuScene, studio},
+    gpu::{Buffer, Image, Recorder},
+    gpu_scene::{EnvironmentMaps, GpuScene},
     scene::{Light, LightKind},
-    shaders::{self, LightVolume},
+    shaders::{self, BATCH_SIZE, EnvironmentInput, LightVolume, VisibilityInput},
 };
+use anyhow::Result;
 use glam::{Mat4, Vec3};
 
 /// Stands for an unlimited range. Its square is still finite.
 const EVERYWHERE: f32 = 1e18;
 
-#[derive(Default)]
-pub struct Lights {
-    pub shaded: Vec<shaders::Light>,
-    /// One for each of `shaded`.
-    pub volumes: Vec<LightVolume>,
-    /// Exposed radiance.
-    pub ambient: Vec3,
+/// All that lights a frame.
+pub struct LightingInputs<'a> {
+    pub scene: &'a GpuScene,
+    pub view: &'a View,
+    pub shadows: &'a Shadows,
+    pub occlusion: &'a Image,
+    /// There is at least one, and none is larger than the first.
+    pub batches: Vec<Batch>,
+    /// The scene's index of each light of the batches. Those that cast shadows come first.
+    pub order: Vec<usize>,
+    environment: Buffer<shaders::Environment>,
 }
 
-impl Lights {
-    /// `shadowed` holds the indices of the lights that have shadow maps, in order.
-    pub fn new(scene: &GpuScene, view: &View, shadowed: &[usize]) -> Self {
-        let mut lights = Self::default();
+/// The lights that one pass adds.
+pub struct Batch {
+    pub lights: Buffer<shaders::Light>,
+    pub volumes: Buffer<LightVolume>,
+    pub count: u32,
+    /// How many of them cast shadows.
+    pub shadow_count: u32,
+    pub is_first: bool,
+}
+
+impl<'a> LightingInputs<'a> {
+    pub fn new(
+        rec: &mut Recorder,
+        scene: &'a GpuScene,
+        view: &'a View,
+        shadows: &'a Shadows,
+        occlusion: &'a Image,
+    ) -> Result<Self> {
+        let mut ambient = Vec3::ZERO;
+        let mut order = shadows.lights.clone();
         for (index, light) in scene.lights.iter().enumerate() {
-            lights.add(light, shadowed.binary_search(&index).map_or(shaders::NO_SHADOW, |place| place as u32), view);
-        }
-        lights
-    }
-
-    fn add(&mut self, light: &Light, shadow: u32, view: &View) {
-        let color = light.color * light.intensity * view.parameters.exposure;
-        if light.kind == LightKind::Ambient {
-            self.ambient += color;
-            return;
-        }
-        let apex = view.view_from_world.transform_point3(light.position).as_vec3();
-        let axis = view.view_from_world.transform_vector3(light.direction.as_dvec3()).as_vec3();
-        let is_local = light.kind != LightKind::Directional;
-        let range = light.range.filter(|_| is_local);
-        let mut shaded = shaders::Light {
-            position: if is_local { apex } else { -axis },
-            is_local: is_local.into(),
-            color,
-            inverse_range_squared: range.map_or(0.0, |range| range.powi(-2)),
-            cone_axis: Vec3::ZERO,
-            cone_offset: 1.0,
-            shadow,
-            ..Default::default()
-        };
-        let range = range.unwrap_or(EVERYWHERE).min(EVERYWHERE);
-        let mut volume = LightVolume { sphere: apex.extend(range), apex, range, ..Default::default() };
-
-        if light.kind == LightKind::Spot {
-            let (sin_angle, cos_angle) = light.outer_angle.to_radians().sin_cos();
-            let slope = (light.inner_angle.to_radians().cos() - cos_angle).max(1e-6).recip();
-            (shaded.cone_axis, shaded.cone_offset) = (-axis * slope, -cos_angle * slope);
-            volume = LightVolume { axis, cos_angle, sin_angle, ..volume };
-            // The least sphere around a cone with a rounded end (Wronski 2017).
-            if range < EVERYWHERE && cos_angle > 0.0 {
-                let (along, radius) =
-                    if cos_angle < sin_angle { (cos_angle, sin_angle) } else { (0.5 / cos_angle, 0.5 / cos_angle) };
-                volume.sphere = (apex + axis * along * range).extend(radius * range);
+            if light.kind == LightKind::Ambient {
+                ambient += exposed_color(light, view);
+            } else if shadows.lights.binary_search(&index).is_err() {
+                order.push(index);
             }
         }
-        self.shaded.push(shaded);
-        self.volumes.push(volume);
+
+        let mut batches = Vec::new();
+        for indices in order.chunks(BATCH_SIZE as usize).chain(order.is_empty().then_some(&[][..])) {
+            let placed = indices.iter().map(|&index| place(&scene.lights[index], view));
+            let (lights, volumes): (Vec<_>, Vec<_>) = placed.unzip();
+            let is_first = batches.is_empty();
+            batches.push(Batch {
+                lights: rec.upload("lights", &lights)?,
+                volumes: rec.upload("light_volumes", &volumes)?,
+                count: indices.len() as u32,
+                shadow_count: if is_first { shadows.lights.len() as u32 } else { 0 },
+                is_first,
+            });
+        }
+        let environment = rec.upload("environment", &[environment(scene, view, ambient)])?;
+        Ok(Self { scene, view, shadows, occlusion, batches, order, environment })
+    }
+
+    pub fn environment(&self) -> EnvironmentInput<'_> {
+        let EnvironmentMaps { panorama, glossy, irradiance, .. } = &self.scene.environment_maps;
+        EnvironmentInput { environment: &self.environment, panorama, glossy, irradiance }
+    }
+
+    pub fn visibility(&self, gbuffer: &'a Gbuffer) -> VisibilityInput<'a> {
+        VisibilityInput { occlusion: self.occlusion, identity: &gbuffer.identity }
     }
 }
 
-pub fn surroundings(scene: &GpuScene, view: &View, ambient: Vec3) -> shaders::Surroundings {
-    let (intensity, rotation) =
-        scene.environment.as_ref().map_or((0.0, 0.0), |given| (given.intensity, given.rotation));
-    let exposed = intensity * view.parameters.exposure;
+fn exposed_color(light: &Light, view: &View) -> Vec3 {
+    light.color * light.intensity * view.parameters.exposure
+}
+
+fn place(light: &Light, view: &View) -> (shaders::Light, LightVolume) {
+    let apex = view.view_from_world.transform_point3(light.position).as_vec3();
+    let axis = view.view_from_world.transform_vector3(light.direction.as_dvec3()).as_vec3();
+    let is_local = light.kind != LightKind::Directional;
+    let range = light.range.filter(|_| is_local);
+    let mut shaded = shaders::Light {
+        position: if is_local { apex } else { -axis },
+        is_local: is_local.into(),
+        color: exposed_color(light, view),
+        inverse_range_squared: range.map_or(0.0, |range| range.powi(-2)),
+        cone_axis: Vec3::ZERO,
+        cone_offset: 1.0,
+    };
+    let range = range.unwrap_or(EVERYWHERE).min(EVERYWHERE);
+    let mut volume = LightVolume { sphere: apex.extend(range), apex, range, ..Default::default() };
+
+    if light.kind == LightKind::Spot {
+        let (sin_angle, cos_angle) = light.outer_angle.to_radians().sin_cos();
+        let slope = (light.inner_angle.to_radians().cos() - cos_angle).max(1e-6).recip();
+        shaded.cone_axis = -axis * slope;
+        shaded.cone_offset = -cos_angle * slope;
+        volume = LightVolume { axis, cos_angle, sin_angle, ..volume };
+        // The least sphere around a cone with a rounded end (Wronski 2017).
+        if range < EVERYWHERE && cos_angle > 0.0 {
+            let is_wide = cos_angle < sin_angle;
+            let along = if is_wide { cos_angle } else { 0.5 / cos_angle };
+            let radius = if is_wide { sin_angle } else { along };
+            volume.sphere = (apex + axis * along * range).extend(radius * range);
+        }
+    }
+    (shaded, volume)
+}
+
+fn environment(scene: &GpuScene, view: &View, ambient: Vec3) -> shaders::Environment {
+    let given = scene.environment.as_ref();
+    let rotation = given.map_or(0.0, |given| given.rotation);
+    let exposed = given.map_or(0.0, |given| given.intensity) * view.parameters.exposure;
     let suns = &scene.environment_maps.suns;
-    shaders::Surroundings {
+    shaders::Environment {
         environment_from_view: Mat4::from_rotation_y(-rotation.to_radians()) * view.parameters.world_from_view,
         backdrop: tone_map::backdrop(&scene.settings, view.output),
-        studio_backdrop: studio::BACKDROP * exposed,
+        studio_backdrop: given.and_then(|given| given.paper()).unwrap_or_default() * exposed,
         ambient,
         scale: scene.environment_maps.scale * exposed,
         background_roughness: scene.settings.background_blur,

@@ -1,6 +1,6 @@
-//! Ambient occlusion, at half size: how much of the surroundings each point can see.
+//! Ambient occlusion, at half size: how much of the environment each point can see.
 
-use super::{View, area::dealt, gbuffer::Gbuffer};
+use super::{area::interleaved_rows, gbuffer::Gbuffer, view::View};
 use crate::{
     gpu::{Format, Image, Recorder},
     shaders,
@@ -21,7 +21,7 @@ pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer) -> Result<Image> 
     let shader = shaders::Occlusion { view: &view.uniform, depth: &gbuffer.depth, noisy: &mut noisy };
     // Blending frames fills in between fewer steps.
     let variant = shaders::OcclusionVariant { ground: view.plan.ground, steps: if view.plan.temporal { 4 } else { 6 } };
-    rec.dispatch(dealt(size), variant, (), shader)?;
+    rec.dispatch(interleaved_rows(size), variant, (), shader)?;
 
     let mut occlusion = rec.image("occlusion", FORMAT, size)?;
     let shaders::View { plane_from_pixel_scale, perspective, near, far, .. } = view.parameters;

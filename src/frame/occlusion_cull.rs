@@ -1,11 +1,11 @@
 //! Two-phase occlusion culling: draw what hides much for little, then only those of the rest that still show.
 //! Nothing is carried over from the frame before, so a moving camera can't make anything pop.
 
-use super::{View, area::Area, draw_list::Draw};
+use super::{area::Area, draw_list::Draw, view::View};
 use crate::{
-    gpu::{Buffer, Image, Recorder, Shader},
+    gpu::{Buffer, DrawCommand, Image, Recorder, Shader},
     gpu_scene::GpuScene,
-    shaders::{self, DrawCommand, Footprint},
+    shaders::{self, Footprint},
 };
 use anyhow::Result;
 use glam::{UVec2, UVec3};
@@ -18,17 +18,19 @@ const NEAREST_SHARE: f32 = 0.1;
 /// Splits `draws`, which are nearest first, into the occluders and the rest. All are occluders where testing the
 /// rest would cost more than it could save.
 pub fn choose_occluders(rec: &Recorder, scene: &GpuScene, view: &View, draws: Vec<Draw>) -> (Vec<Draw>, Vec<Draw>) {
-    let triangles = |draw: &Draw| (draw.command.index_count / 3) as f32 * draw.command.instance_count as f32;
-    let (total, pixels) = (draws.iter().map(triangles).sum::<f32>(), view.size.as_vec2().element_product());
-    let worthwhile = if rec.gpu().is_software() { pixels / 8.0 } else { 100_000.0 };
+    let triangles = |draw: &Draw| draw.triangles() as f32;
+    let total: f32 = draws.iter().map(triangles).sum();
+    let pixels = view.size.as_vec2().element_product();
+    let tuning = &rec.gpu().tuning;
+    let worthwhile = tuning.occlusion_culling_triangles + tuning.occlusion_culling_triangles_per_pixel * pixels;
     if !scene.settings.optimize || total < worthwhile {
         return (draws, Vec::new());
     }
     let mut nearer = 0.0;
     draws.into_iter().partition(|draw| {
-        let (low, high, _) = draw.bounds.footprint();
+        let footprint = draw.bounds.footprint();
         nearer += triangles(draw);
-        let covered = (high - low).element_product() / 4.0 * pixels;
+        let covered = (footprint.high - footprint.low).element_product() / 4.0 * pixels;
         nearer < NEAREST_SHARE * total || covered > OCCLUDER_PIXELS_PER_TRIANGLE * triangles(draw)
     })
 }
@@ -37,10 +39,15 @@ pub fn choose_occluders(rec: &Recorder, scene: &GpuScene, view: &View, draws: Ve
 pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Result<Buffer<DrawCommand>> {
     let tile_count = Area::whole(view.size).tiles();
     let footprint = |draw: &Draw| {
-        let (low, high, nearest) = draw.bounds.footprint();
-        let (area, instance_count) = (Area::under(low, high, view.size), draw.command.instance_count);
-        // The margin covers rounding, for a flat box that lies in the occluder's own plane.
-        Footprint { first_tile: area.first_tile, tile_count: area.tiles(), nearest: nearest * 1.0001, instance_count }
+        let footprint = draw.bounds.footprint();
+        let area = Area::under(footprint, view.size);
+        Footprint {
+            first_tile: area.first_tile,
+            tile_count: area.tiles(),
+            // The margin covers rounding, for a flat box that lies in the occluder's own plane.
+            nearest: footprint.nearest_depth * 1.0001,
+            instance_count: draw.command.instance_count,
+        }
     };
     let footprints = rec.upload("footprints", &draws.iter().map(footprint).collect::<Vec<_>>())?;
     let hidden: Vec<_> = draws.iter().map(|draw| DrawCommand { instance_count: 0, ..draw.command }).collect();
@@ -55,7 +62,8 @@ pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Re
     let groups = UVec2::new(draw_count.min(4096), draw_count.div_ceil(4096));
     let threads = groups.extend(1) * UVec3::from(shaders::OcclusionCull::PROGRAM.group_size);
     let push = shaders::OcclusionCullPush { tiles_per_row: tile_count.x, draw_count };
-    let shader = shaders::OcclusionCull { farthest: &farthest, footprints: &footprints, commands: &mut commands };
+    let shader =
+        shaders::OcclusionCull { farthest: &farthest, footprints: &footprints, commands: &mut commands.cast() };
     rec.dispatch(threads, (), push, shader)?;
     Ok(commands)
 }

@@ -1,20 +1,23 @@
 //! Everything about one pixel: the G-buffer decoded, and what each light adds.
 
 use super::{
-    Channel, History, Request, View,
-    channel::{self, Source},
-    gbuffer,
-    lighting::Lighting,
-    occlusion, shadows,
+    channel::{Channel, Source},
+    gbuffer::{self, Gbuffer},
+    inspect,
+    lights::LightingInputs,
+    occlusion,
+    request::Request,
+    shadows::{self, Drawn},
+    view::View,
 };
 use crate::{
     gpu::{Format, Recorder},
     gpu_scene::GpuScene,
-    scene::{LightKind, printable},
-    shaders::{CHANNEL_COUNT, CHANNEL_DEPTH, CHANNEL_MATERIAL, ChannelPush},
+    scene::printable,
+    shaders::{self, CHANNEL_COUNT, CHANNEL_DEPTH, CHANNEL_MATERIAL, ChannelPush},
 };
 use anyhow::Result;
-use glam::{DVec3, UVec2, Vec3, Vec4};
+use glam::{DVec3, UVec2, UVec3, Vec3, Vec4};
 use std::fmt;
 use strum::VariantArray;
 
@@ -40,7 +43,7 @@ pub fn probe(
     rec: &mut Recorder,
     scene: &GpuScene,
     request: Request,
-    history: &mut History,
+    shadow_maps: &mut Option<Drawn>,
     pixel: UVec2,
 ) -> Result<Option<Probe>> {
     // The picture's own planes lack some of what is asked for here.
@@ -48,29 +51,24 @@ pub fn probe(
     let gbuffer = gbuffer::draw(rec, scene, &inspecting)?;
     let push = ChannelPush { probed_pixel: pixel.as_ivec2(), scale: 1.0, ..Default::default() };
     let row = rec.image("probed_values", Format::R32G32B32A32_SFLOAT, UVec2::new(CHANNEL_COUNT, 1))?;
-    let row = channel::decode(rec, scene, &inspecting, &gbuffer, push, row)?;
+    let row = inspect::decode(rec, scene, &inspecting, &gbuffer, push, row)?;
     let row: Vec<Vec4> = rec.read_image(&row)?;
     if row[0].w == 0.0 {
         return Ok(None);
     }
 
     let view = View::new(rec, scene, request)?;
-    let shadows = shadows::draw(rec, scene, &view, &mut history.shadows)?;
+    let shadows = shadows::draw(rec, scene, &view, shadow_maps)?;
     let occlusion = occlusion::run(rec, &view, &gbuffer)?;
-    let mut lighting = Lighting::new(rec, scene, &view, &shadows, &occlusion)?;
-    let contributions = rec.create_buffer("contributions", &vec![Vec4::ZERO; lighting.lights.shaded.len().max(1)])?;
-    lighting.probed = Some((pixel.as_ivec2(), contributions.clone()));
-    let radiance = lighting.run(rec, &gbuffer)?.radiance;
-    let unexposed = |radiance: Vec4| radiance.truncate() / view.parameters.exposure;
-    let whole = rec.read_image::<[f32; 4]>(&radiance)?[(pixel.y * view.size.x + pixel.x) as usize];
-
-    let indices =
-        scene.lights.iter().enumerate().filter(|(_, light)| light.kind != LightKind::Ambient).map(|(index, _)| index);
-    let added = indices.zip(rec.read_buffer(&contributions)?.into_iter().map(unexposed));
-    let mut lights = Vec::from_iter(added.filter(|(_, radiance)| *radiance != Vec3::ZERO));
+    let inputs = LightingInputs::new(rec, scene, &view, &shadows, &occlusion)?;
+    let mut contributions = contributions(rec, &inputs, &gbuffer, pixel)?;
+    let other_light = contributions.pop().unwrap_or_default();
+    let mut lights = Vec::from_iter(inputs.order.iter().copied().zip(contributions));
+    lights.retain(|(_, radiance)| *radiance != Vec3::ZERO);
     lights.sort_by(|a, b| b.1.element_sum().total_cmp(&a.1.element_sum()));
 
-    let (distance, material) = (row[CHANNEL_DEPTH as usize].x, row[CHANNEL_MATERIAL as usize].x as usize);
+    let distance = row[CHANNEL_DEPTH as usize].x;
+    let material = row[CHANNEL_MATERIAL as usize].x as usize;
     let plane =
         (pixel.as_vec2() + 0.5) * view.parameters.plane_from_pixel_scale + view.parameters.plane_from_pixel_offset;
     let in_view = (plane * if view.parameters.perspective > 0.0 { distance } else { 1.0 }).extend(-distance);
@@ -78,15 +76,49 @@ pub fn probe(
         Source::Gbuffer(index, _) => Some((channel, row[index as usize].truncate())),
         _ => None,
     };
-    let from_lights: Vec3 = lights.iter().map(|(_, radiance)| radiance).sum();
     Ok(Some(Probe {
         material,
         name: scene.materials.sources[material].name.clone(),
         position: view.view_from_world.inverse().transform_point3(in_view.as_dvec3()),
         values: Channel::VARIANTS.iter().filter_map(value).collect(),
-        other_light: (unexposed(whole.into()) - from_lights).max(Vec3::ZERO),
+        other_light,
         lights,
     }))
+}
+
+/// The radiance from each light in order, and last that from all else.
+fn contributions(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, pixel: UVec2) -> Result<Vec<Vec3>> {
+    let LightingInputs { scene, view, shadows, .. } = *inputs;
+    let variant = shaders::LightingProbeVariant {
+        shading: shaders::shading_index(scene.settings.shading),
+        shadows: view.plan.shadows,
+        soft_shadows: shadows.any_soft,
+        tinted_shadows: shadows.is_tinted,
+        occluded: view.plan.occlusion,
+        environment_map: scene.environment.is_some(),
+    };
+    let mut all = Vec::new();
+    for batch in &inputs.batches {
+        let mut contributions = rec.buffer("contributions", batch.count as usize + 1)?;
+        let push = shaders::LightingProbePush {
+            pixel: pixel.as_ivec2(),
+            light_count: batch.count,
+            shadow_count: batch.shadow_count,
+        };
+        let shader = shaders::LightingProbe {
+            gbuffer: gbuffer.input(view),
+            shadows: shadows.input(),
+            visibility: inputs.visibility(gbuffer),
+            environment: inputs.environment(),
+            lights: &batch.lights,
+            contributions: &mut contributions,
+        };
+        rec.dispatch(UVec3::new(batch.count + 1, 1, 1), variant, push, shader)?;
+        // Each batch ends with the light from all else.
+        all.pop();
+        all.extend(rec.read_buffer(&contributions)?.iter().map(|light| light.truncate() / view.parameters.exposure));
+    }
+    Ok(all)
 }
 
 impl fmt::Display for Probe {

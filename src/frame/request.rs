@@ -1,15 +1,17 @@
 //! What one frame is asked for.
 
-use super::{Channel, RADIANCE};
+use super::channel::Channel;
 use crate::{gpu::Format, scene::Camera};
 use glam::{UVec2, Vec2};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Request {
     pub camera: Camera,
+    /// Of the finished picture, which gives the camera its aspect.
+    pub picture_size: UVec2,
+    /// Of this frame. It is smaller for a draft, which is stretched over the picture, and for a tile.
     pub size: UVec2,
-    /// The width over the height of what the camera sees. Only a draft's pixels may be other than square.
-    pub aspect: f32,
+    pub tile: Tile,
     pub sample: Sample,
     /// Whether this is one of a run of frames with a moving camera, to be blended with those before it.
     pub temporal: bool,
@@ -21,17 +23,51 @@ pub struct Request {
 impl Request {
     /// One sample of a still picture.
     pub fn still(camera: Camera, size: UVec2, sample: Sample) -> Self {
-        let (aspect, output, reuse) = (size.x as f32 / size.y as f32, Output::Display, Reuse::Unchanged);
-        Self { camera, size, aspect, sample, temporal: false, channel: None, output, reuse }
-    }
-
-    /// Half floats serve a display, once the light is exposed. A linear picture must hold any light.
-    pub fn radiance_format(&self) -> Format {
-        if self.output == Output::Linear { Format::R32G32B32A32_SFLOAT } else { RADIANCE }
+        Self {
+            camera,
+            picture_size: size,
+            size,
+            tile: Tile::WHOLE,
+            sample,
+            temporal: false,
+            channel: None,
+            output: Output::Display,
+            reuse: Reuse::Unchanged,
+        }
     }
 
     pub fn moving(camera: Camera, size: UVec2, reuse: Reuse) -> Self {
         Self { temporal: true, reuse, ..Self::still(camera, size, Sample::ONLY) }
+    }
+
+    pub fn for_tile(self, tile: Tile) -> Self {
+        Self { tile, size: (self.picture_size + tile.stride - 1) / tile.stride, ..self }
+    }
+
+    /// Half floats serve a display, once the light is exposed. A linear picture must hold any light.
+    pub fn radiance_format(&self) -> Format {
+        if self.output == Output::Linear { Format::R32G32B32A32_SFLOAT } else { Format::R16G16B16A16_SFLOAT }
+    }
+}
+
+/// A part of a large picture: every `stride`th pixel each way, from `offset` on (interleaved sampling: Keller and
+/// Heidrich 2001). Each tile sees the whole view, so the passes that look across the picture leave no seams.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Tile {
+    pub stride: u32,
+    pub offset: UVec2,
+}
+
+impl Tile {
+    pub const WHOLE: Self = Self { stride: 1, offset: UVec2::ZERO };
+
+    pub fn all(stride: u32) -> impl Iterator<Item = Self> {
+        (0..stride * stride).map(move |index| Self { stride, offset: UVec2::new(index % stride, index / stride) })
+    }
+
+    /// The others keep what this one finds out about the whole picture.
+    pub fn is_first(self) -> bool {
+        self.offset == UVec2::ZERO
     }
 }
 

@@ -1,13 +1,14 @@
 //! Draws what stands in the light into shadow maps: the depth of what blocks it, and the colour of what tints it.
 
 use super::{
-    View,
-    draw_list::{self, Draw, Viewpoint},
+    clip_box::Viewpoint,
+    draw_list::{self, Draw},
+    view::View,
 };
 use crate::{
-    gpu::{Blend, Buffer, Depth, Image, Load, Raster, Recorder, RenderPass, Shader, Targets},
-    gpu_scene::GpuScene,
-    shaders::{self, DrawCommand},
+    gpu::{Blend, Depth, Image, Load, MapSamplers, Raster, Recorder, RenderPass, Shader, Targets},
+    gpu_scene::{Features, GpuScene},
+    shaders,
 };
 use anyhow::Result;
 use glam::{UVec2, Vec4};
@@ -34,86 +35,109 @@ pub fn draw(
     depth: &mut Image,
     tint: Option<&mut Image>,
 ) -> Result<()> {
-    let (placement, materials) = (view.placements.input(scene), &scene.materials.buffer);
-    let (uv, indices) = (&scene.geometry.uv, &scene.geometry.indices);
-    let maps = |material: u32| scene.materials.each.get(material as usize).map_or(0, |features| features.maps);
+    let placement = view.placements.input(scene);
+    let uv = &scene.geometry.uvs.attribute;
+    let indices = &scene.geometry.indices;
+    // A map outlasts the frame that drew it, so its filter mustn't depend on whether that one moved.
+    let MapSamplers { repeating, clamping } = &rec.gpu().samplers.trilinear.clone();
+    let samplers = shaders::MapsInput { repeating, clamping };
+    let features = |material: u32| scene.materials.each.get(material as usize).copied().unwrap_or_default();
 
-    let casters = Casters::new(rec, scene, view, jobs, false)?;
-    let targets = Targets { colors: Vec::new(), depth: Some((depth, load)) };
-    let shader = shaders::Shadows { placement, materials, uv };
-    casters.draw(
-        rec.render("shadows", targets, indices, Some(&casters.commands), shader)?,
-        load,
-        |job, material| {
-            let (clip_from_view, light) = (job.from.clip_from_view, job.light);
-            let push = shaders::ShadowsPush { clip_from_view, light, material, ..Default::default() };
-            let raster = Raster { depth: Depth::Shadow, depth_only: material == SOLID, ..Default::default() };
-            (shaders::ShadowsVariant { maps: maps(material) }, raster, push)
-        },
-    )?;
+    let blockers = Vec::from_iter(jobs.iter().map(|job| Casters::new(scene, view, job, false)));
+    for piece in draw_list::pieces(rec, blockers.iter().map(Casters::work)) {
+        rec.make_room_for(piece.work)?;
+        let atlas_load = if piece.range.start == 0 { load } else { Load::Keep };
+        let maps = &blockers[piece.range];
+        let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
+        let targets = Targets { colors: Vec::new(), depth: Some(depth.attached(atlas_load)) };
+        let shader = shaders::Shadows { placement, maps: samplers, uv };
+        let pass = rec.render("shadows", targets, indices, Some(&commands), shader)?;
+        draw_maps(pass, scene, maps, load, |job, material| {
+            let Features { maps, clamped_maps, .. } = features(material);
+            State {
+                variant: shaders::ShadowsVariant { maps, clamped_maps, pixel_stride: 1 },
+                raster: Raster { depth: Depth::Shadow, depth_only: material == SOLID, ..Default::default() },
+                push: shaders::ShadowsPush { clip_from_view: job.from.clip_from_view, light: job.light },
+            }
+        })?;
+    }
 
     let Some(tint) = tint else { return Ok(()) };
-    let casters = Casters::new(rec, scene, view, jobs, true)?;
-    let targets = Targets { colors: vec![(tint, load)], depth: Some((depth, Load::Keep)) };
-    let shader = shaders::ShadowTint { placement, materials, uv };
-    casters.draw(
-        rec.render("shadow_tint", targets, indices, Some(&casters.commands), shader)?,
-        load,
-        |job, material| {
-            let (clip_from_view, light) = (job.from.clip_from_view, job.light);
-            let push = shaders::ShadowTintPush { clip_from_view, light, material, ..Default::default() };
-            let raster = Raster { depth: Depth::Hidden, blend: [Blend::Absorb; 4], depth_only: false };
-            (shaders::ShadowTintVariant { maps: maps(material) }, raster, push)
-        },
-    )
+    let filters = Vec::from_iter(jobs.iter().map(|job| Casters::new(scene, view, job, true)));
+    for piece in draw_list::pieces(rec, filters.iter().map(Casters::work)) {
+        rec.make_room_for(piece.work)?;
+        let atlas_load = if piece.range.start == 0 { load } else { Load::Keep };
+        let maps = &filters[piece.range];
+        let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
+        let targets =
+            Targets { colors: vec![Some(tint.attached(atlas_load))], depth: Some(depth.attached(Load::Keep)) };
+        let shader = shaders::ShadowTint { placement, maps: samplers, uv };
+        let pass = rec.render("shadow_tint", targets, indices, Some(&commands), shader)?;
+        draw_maps(pass, scene, maps, load, |job, material| {
+            let Features { maps, clamped_maps, .. } = features(material);
+            State {
+                variant: shaders::ShadowTintVariant { maps, clamped_maps, pixel_stride: 1 },
+                raster: Raster { depth: Depth::Hidden, blend: [Blend::Absorb; 4], depth_only: false },
+                push: shaders::ShadowTintPush { clip_from_view: job.from.clip_from_view, light: job.light },
+            }
+        })?;
+    }
+    Ok(())
 }
 
-/// Each job's draws, and all their commands in a row.
+/// What is drawn into one map.
 struct Casters<'a> {
-    scene: &'a GpuScene,
-    lists: Vec<(&'a Job, Vec<Draw>)>,
-    commands: Buffer<DrawCommand>,
+    job: &'a Job,
+    draws: Vec<Draw>,
 }
 
 impl<'a> Casters<'a> {
-    fn new(rec: &mut Recorder, scene: &'a GpuScene, view: &View, jobs: &'a [Job], translucent: bool) -> Result<Self> {
+    fn new(scene: &GpuScene, view: &View, job: &'a Job, translucent: bool) -> Self {
         let drawn_as = |material: usize| {
             let is_wanted = scene.materials.each[material].translucent == translucent;
             is_wanted.then(|| if scene.materials.is_opaque(material) { SOLID } else { material as u32 })
         };
-        let list = |job: &'a Job| {
-            let mut draws = draw_list::build(scene, view, &job.from, drawn_as);
-            draws.sort_by_key(Draw::state);
-            (job, draws)
-        };
-        let lists = Vec::from_iter(jobs.iter().map(list));
-        let commands = draw_list::upload(rec, lists.iter().flat_map(|(_, draws)| draws))?;
-        Ok(Self { scene, lists, commands })
+        let mut draws = draw_list::build(scene, view, &job.from, drawn_as);
+        draws.sort_by_key(Draw::state);
+        Self { job, draws }
     }
 
-    fn draw<S: Shader>(
-        &self,
-        mut pass: RenderPass<S>,
-        load: Load,
-        state: impl Fn(&Job, u32) -> (S::Variant, Raster, S::Push),
-    ) -> Result<()> {
-        let mut first = 0;
-        for (job, draws) in &self.lists {
-            pass.viewport(job.corner, job.size);
-            if load == Load::Keep {
-                pass.clear(job.corner, job.size);
-            }
-            for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
-                let (variant, raster, push) = state(job, material);
-                pass.pipeline(variant, raster, faces)?;
-                if let Some(textures) = self.scene.materials.texture_sets.get(material as usize) {
-                    pass.textures(textures);
-                }
-                pass.push(push);
-                pass.draw_indirect(first + range.start..first + range.end);
-            }
-            first += draws.len();
-        }
-        Ok(())
+    fn work(&self) -> u64 {
+        u64::from(self.job.size.element_product()) + self.draws.iter().map(Draw::work).sum::<u64>()
     }
+}
+
+/// How a material is drawn into a map.
+struct State<S: Shader> {
+    variant: S::Variant,
+    raster: Raster,
+    push: S::Push,
+}
+
+/// The pass must have been begun with the commands of all these maps.
+fn draw_maps<S: Shader>(
+    mut pass: RenderPass<S>,
+    scene: &GpuScene,
+    maps: &[Casters],
+    load: Load,
+    state: impl Fn(&Job, u32) -> State<S>,
+) -> Result<()> {
+    let mut first = 0;
+    for Casters { job, draws } in maps {
+        pass.viewport(job.corner, job.size);
+        if load == Load::Keep {
+            pass.clear(job.corner, job.size);
+        }
+        for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
+            let State { variant, raster, push } = state(job, material);
+            pass.pipeline(variant, raster, faces)?;
+            if let Some(set) = scene.materials.sets.get(material as usize) {
+                pass.material(set);
+            }
+            pass.push(push);
+            pass.draw_indirect(first + range.start..first + range.end);
+        }
+        first += draws.len();
+    }
+    Ok(())
 }

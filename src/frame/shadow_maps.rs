@@ -1,6 +1,6 @@
 //! Where each light's shadow maps look. `shaders/inputs/shadows.glsl` finds a point in them the same way.
 
-use super::View;
+use super::view::View;
 use crate::{
     scene::{Bounds, Camera, Light, LightKind, Projection},
     shaders::{self, MAX_CASCADES},
@@ -23,7 +23,8 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn of(view: &View) -> Self {
-        let half_diagonal = f64::from((view.parameters.plane_from_pixel_scale * view.parameters.size).length()) / 2.0;
+        let half_diagonal =
+            f64::from(view.steady_projection.x_axis.x.recip().hypot(view.steady_projection.y_axis.y.recip()));
         Self { camera: view.camera, world_from_view: view.view_from_world.inverse(), half_diagonal }
     }
 }

@@ -1,10 +1,11 @@
 //! The atlas of shadow maps: where each lies, and which must be drawn again.
 
 use super::{
-    Reuse, View,
-    draw_list::Viewpoint,
+    clip_box::Viewpoint,
+    request::Reuse,
     shadow_casters::{self, Job},
     shadow_maps::{LightMaps, Watcher},
+    view::View,
 };
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, Load, Recorder},
@@ -18,6 +19,8 @@ use glam::{DMat4, UVec2};
 const TINT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 /// Maps shrink to keep the atlas within this many texels a side.
 const ATLAS_SIDE: u32 = 8192;
+/// Up to this, maps of half the size serve where there are several.
+const SMALL_PICTURE_HEIGHT: u32 = 1080;
 
 pub struct Shadows {
     /// The scene's index of each light that has a record.
@@ -27,6 +30,7 @@ pub struct Shadows {
     pub depth: Image,
     tint: Image,
     pub any_soft: bool,
+    pub is_tinted: bool,
 }
 
 impl Shadows {
@@ -40,10 +44,17 @@ impl Shadows {
 pub struct Drawn {
     depth: Image,
     tint: Image,
-    /// The scene's revision, whether it has back faces, and the size of a map.
-    inputs: (u64, bool, u32),
+    inputs: Inputs,
     maps: Vec<Map>,
     watcher: Watcher,
+}
+
+/// What every map depends on.
+#[derive(PartialEq)]
+struct Inputs {
+    scene_revision: u64,
+    back_faces: bool,
+    map_size: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,12 +75,14 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     let grid = UVec2::new(columns, count.div_ceil(columns).max(1));
     let largest = match count {
         0 => 1,
-        3.. if rec.gpu().is_software() => 1024,
+        3.. if view.picture_size.y <= SMALL_PICTURE_HEIGHT => 1024,
         _ => 2048,
     };
     let map_size = largest.min(ATLAS_SIDE.min(rec.gpu().max_image_size()) / columns);
 
-    let (mut records, mut maps, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+    let mut records = Vec::new();
+    let mut maps = Vec::new();
+    let mut sources = Vec::new();
     for (placed, light) in placed.iter().zip(&lights) {
         let (record, matrices) = placed.finish(maps.len() as u32, map_size, view);
         records.push(record);
@@ -82,26 +95,21 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     }
 
     let is_tinted = count > 0 && scene.materials.any.translucent;
-    let inputs = (scene.revision, scene.settings.back_faces, map_size);
-    let kept = drawn
-        .take()
-        .filter(|kept| kept.depth.size() == grid * map_size && (kept.tint.size() != UVec2::ONE) == is_tinted);
-    let (mut depth, mut tint, current) = match kept {
-        Some(kept) => (
-            kept.depth,
-            kept.tint,
-            if kept.inputs == inputs && view.reuse != Reuse::Nothing { kept.maps } else { Vec::new() },
-        ),
-        None => {
-            let image = |name, format, size| Image::new(rec.gpu(), name, ImageSpec::target(format, size));
-            let tint_size = if is_tinted { grid * map_size } else { UVec2::ONE };
-            (
-                image("shadow_depth", Format::D32_SFLOAT, grid * map_size)?,
-                image("shadow_tint", TINT_FORMAT, tint_size)?,
-                Vec::new(),
-            )
-        }
+    let inputs = Inputs { scene_revision: scene.revision, back_faces: scene.settings.back_faces, map_size };
+    let depth_size = grid * map_size;
+    let tint_size = if is_tinted { depth_size } else { UVec2::ONE };
+    let kept = drawn.take().filter(|kept| kept.depth.size() == depth_size && kept.tint.size() == tint_size);
+    let image = |name, format, size| Image::new(rec.gpu(), name, ImageSpec::target(format, size));
+    let mut depth = match &kept {
+        Some(kept) => kept.depth.clone(),
+        None => image("shadow_depth", Format::D32_SFLOAT, depth_size)?,
     };
+    let mut tint = match &kept {
+        Some(kept) => kept.tint.clone(),
+        None => image("shadow_tint", TINT_FORMAT, tint_size)?,
+    };
+    let is_current = |kept: &Drawn| kept.inputs == inputs && view.reuse != Reuse::Nothing;
+    let current = kept.filter(is_current).map_or(Vec::new(), |kept| kept.maps);
     let stale = maps.iter().zip(sources).enumerate().filter(|(index, (map, _))| current.get(*index) != Some(map));
     let jobs = Vec::from_iter(stale.map(|(_, (map, light))| map.job(light, map_size, view)));
     if !jobs.is_empty() {
@@ -115,6 +123,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, rounding };
     Ok(Shadows {
         any_soft: lights.iter().any(|light| light.radius > 0.0),
+        is_tinted,
         lights: indices.to_vec(),
         records: rec.upload("shadow_records", &records)?,
         layout: rec.upload("atlas_layout", &[layout])?,

@@ -1,17 +1,29 @@
-//! Subsurface scattering: spreads the diffuse light of skin, wax and marble over its neighbours.
+//! Subsurface scattering: diffuse light spread over the picture, as it would travel under the surface.
 
-use super::{Channel, View, area::dealt, channel, gbuffer::Gbuffer};
+use super::{area::interleaved_rows, channel::Stage, gbuffer::Gbuffer, inspect, radiance::Radiance, view::View};
 use crate::{
     gpu::{Image, Recorder},
     shaders,
 };
 use anyhow::Result;
 
-pub fn run(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, beneath: &Image, radiance: &mut Image) -> Result<()> {
-    channel::keep_before(rec, view, Channel::SubsurfaceLight, radiance)?;
+pub fn run(
+    rec: &mut Recorder,
+    view: &View,
+    gbuffer: &Gbuffer,
+    irradiance: Image,
+    radiance: &mut Radiance,
+) -> Result<()> {
+    inspect::keep_before(rec, view, Stage::Subsurface, radiance)?;
     if !view.plan.subsurface {
         return Ok(());
     }
-    let shader = shaders::Subsurface { gbuffer: gbuffer.input(view), beneath, before: &radiance.clone(), radiance };
-    rec.dispatch(dealt(view.size), (), (), shader)
+    let radiance = radiance.image(rec)?;
+    let shader = shaders::Subsurface {
+        gbuffer: gbuffer.input(view),
+        subsurface_irradiance: &irradiance,
+        before: &radiance.clone(),
+        radiance,
+    };
+    rec.dispatch(interleaved_rows(view.size), (), (), shader)
 }

@@ -1,17 +1,19 @@
 //! The camera: its lens, exposure and white balance, and then the display's range.
 
-use super::{Channel, Output, View, channel};
+use super::{
+    channel::Channel,
+    radiance::{Destination, Display, Radiance},
+    request::Output,
+    view::View,
+};
 use crate::{
-    gpu::{Format, Image, Recorder},
+    gpu::{Image, Recorder},
     gpu_scene::GpuScene,
     scene::{Background, Settings, ToneMap, blackbody},
     shaders,
 };
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3, Vec4};
-
-/// sRGB codes. The shader encodes them itself, as it must to dither.
-const DISPLAY_FORMAT: Format = Format::R8G8B8A8_UNORM;
 
 /// A chromatic aberration of 1 makes the red picture this much larger than the green.
 const FULL_FRINGE: f32 = 0.01;
@@ -20,24 +22,20 @@ pub fn run(
     rec: &mut Recorder,
     scene: &GpuScene,
     view: &View,
-    radiance: Image,
+    radiance: Radiance,
     metered: &Image,
     glow: &Image,
-) -> Result<Image> {
-    let radiance = match view.channel {
-        Some(Channel::Bloom) => channel::show(rec, view, shaders::AS_IT_IS, glow, glow)?,
-        Some(Channel::Exposure) => channel::show(rec, view, shaders::AS_GREY, metered, metered)?,
-        _ => radiance,
+) -> Result<Display> {
+    let radiance = match radiance {
+        Radiance::Pending(pass) if view.plan.plain_camera => return Ok(Display(pass(rec, Destination::Display)?)),
+        radiance => radiance.into_image(rec)?,
     };
-    if view.output == Output::Linear || radiance.spec().format == DISPLAY_FORMAT {
-        return Ok(radiance);
-    }
-    let (settings, is_picture) = (&scene.settings, view.channel.is_none());
+    let settings = &scene.settings;
+    let is_picture = view.channel.is_none();
     let variant = shaders::ToneMapVariant {
+        to_display: true,
         curve: curve(scene, view),
         has_backdrop: has_backdrop(scene),
-        // With a plain camera, only a mean of samples gets this far, and each has had the curve.
-        developed: view.plan.plain_camera && view.plan.accumulate,
         dithered: view.channel.is_none_or(Channel::is_light),
         bloom: view.plan.bloom && is_picture,
         fringes: settings.chromatic_aberration > 0.0 && is_picture,
@@ -50,10 +48,10 @@ pub fn run(
         bloom: settings.bloom.min(1.0),
         fringe: FULL_FRINGE * settings.chromatic_aberration,
     };
-    let mut display = display(rec, view)?;
+    let mut display = rec.image("display", Display::FORMAT, view.size)?;
     let shader = shaders::ToneMap { radiance: &radiance, glow, metered, display: &mut display };
     rec.dispatch(view.size.extend(1), variant, push, shader)?;
-    Ok(display)
+    Ok(Display(display))
 }
 
 /// Scales the eye's three responses so that a lamp of this temperature is white (von Kries, in Bradford's space).
@@ -68,10 +66,6 @@ fn white_balance(kelvin: f32) -> Mat3 {
     cones_from_rgb.inverse()
         * Mat3::from_diagonal(cones_from_rgb * Vec3::ONE / (cones_from_rgb * white))
         * cones_from_rgb
-}
-
-pub fn display(rec: &mut Recorder, view: &View) -> Result<Image> {
-    rec.image("display", DISPLAY_FORMAT, view.size)
 }
 
 pub fn curve(scene: &GpuScene, view: &View) -> u32 {

@@ -1,11 +1,18 @@
 //! What every pass knows of a frame: its request and plan, and the matrices that follow from them.
 
-use super::{Channel, Output, Request, Sample, draw_list::Viewpoint, exposure, placements::Placements, plan::Plan};
+use super::{
+    channel::Channel,
+    clip_box::Viewpoint,
+    placements::Placements,
+    plan::Plan,
+    pre_exposure,
+    request::{Output, Request, Sample, Tile},
+};
 use crate::{
-    gpu::{Buffer, Recorder},
+    gpu::{Buffer, MapSamplers, Recorder},
     gpu_scene::GpuScene,
     scene::{Bounds, Camera, Projection},
-    shaders,
+    shaders::{self, MapsInput},
 };
 use anyhow::Result;
 use glam::{DAffine3, DMat3, Mat4, Vec2, Vec4};
@@ -33,6 +40,7 @@ pub struct View {
     pub parameters: shaders::View,
     /// `parameters`, for shaders.
     pub uniform: Buffer<shaders::View>,
+    samplers: MapSamplers,
 }
 
 impl Deref for View {
@@ -52,48 +60,55 @@ impl View {
         let bounds = if looks_at_subject { scene.subject } else { scene.bounds };
         // Only an orthographic view loses precision to a far speck.
         let within_depth = if matches!(projection, Projection::Perspective { .. }) { scene.bounds } else { bounds };
-        let (near, far) = depth_range(&request.camera, within_depth.transformed(&view_from_world));
+        let DepthRange { near, far } = depth_range(&request.camera, within_depth.transformed(&view_from_world));
 
         let size = request.size.as_vec2();
-        let (perspective, half_height) = match projection {
-            Projection::Perspective { fov } => (true, (fov.to_radians() / 2.0).tan() as f32),
-            Projection::Orthographic { height } => (false, height as f32 / 2.0),
+        let perspective = matches!(projection, Projection::Perspective { .. });
+        let half_height = match projection {
+            Projection::Perspective { fov } => (fov.to_radians() / 2.0).tan() as f32,
+            Projection::Orthographic { height } => height as f32 / 2.0,
         };
+        let aspect = request.picture_size.x as f32 / request.picture_size.y as f32;
         // Pixels run down the picture, as Vulkan's y does, and the view's y runs up.
-        let plane_from_clip = Vec2::new(half_height * request.aspect, -half_height);
+        let half_plane = Vec2::new(half_height * aspect, -half_height);
+        let depth_row =
+            if perspective { Vec4::new(0.0, 0.0, 0.0, near) } else { Vec4::new(0.0, 0.0, 1.0, far) / (far - near) };
+        let w_row = if perspective { Vec4::NEG_Z } else { Vec4::W };
+        let steady = Mat4::from_cols(Vec4::X / half_plane.x, Vec4::Y / half_plane.y, depth_row, w_row).transpose();
+
         let plan = Plan::new(scene, &request);
         let cycling = Sample { index: (rec.frame() % u64::from(TEMPORAL_SAMPLES)) as u32, count: TEMPORAL_SAMPLES };
         let sample = if plan.temporal { cycling } else { request.sample };
-        let jitter =
-            if request.channel.is_some_and(Channel::is_data) { Vec2::ZERO } else { 2.0 * sample.jitter() / size };
-        let (depth, w) = match perspective {
-            true => (Vec4::new(0.0, 0.0, 0.0, near), Vec4::NEG_Z),
-            false => (Vec4::new(0.0, 0.0, 1.0, far) / (far - near), Vec4::W),
-        };
-        let steady = Mat4::from_cols(Vec4::X / plane_from_clip.x, Vec4::Y / plane_from_clip.y, depth, w).transpose();
+        let jitter = if request.channel.is_some_and(Channel::is_data) { Vec2::ZERO } else { sample.jitter() };
+        let Window { scale, shift } = Window::of(&request, jitter);
+        let frame_from_picture =
+            Mat4::from_scale(scale.recip().extend(1.0)) * Mat4::from_translation(-shift.extend(0.0));
 
         let ground = rotation.y_axis.extend(position.y - scene.floor.unwrap_or_default());
-        let exposure = exposure::beforehand(scene, &request);
+        let exposure = pre_exposure::factor(scene, &request);
         let is_linear = request.output == Output::Linear;
         let parameters = shaders::View {
-            clip_from_view: Mat4::from_translation(-jitter.extend(0.0)) * steady,
+            clip_from_view: frame_from_picture * steady,
             world_from_view: Mat4::from_mat3(rotation.transpose().as_mat3()),
             size,
-            plane_from_pixel_scale: 2.0 * plane_from_clip / size,
-            plane_from_pixel_offset: plane_from_clip * (jitter - 1.0),
+            plane_from_pixel_scale: 2.0 * half_plane * scale / size,
+            plane_from_pixel_offset: half_plane * (shift - scale),
             perspective: perspective.into(),
             near,
             far,
             exposure,
             largest_radiance: if is_linear { LARGEST_LINEAR } else { half::f16::MAX.into() },
             display_white: if is_linear { exposure } else { 1.0 },
-            bright: if is_linear { (exposure * exposure::brightest_matte(scene)).min(LARGEST_LINEAR) } else { 1.0 },
+            bright: if is_linear { (exposure * pre_exposure::brightest_matte(scene)).min(LARGEST_LINEAR) } else { 1.0 },
             emission_scale: scene.materials.emission_scale(),
             ground: ground.as_vec4(),
             noise_offset: (sample.index as f32 * 0.618_034).fract(),
             ..Default::default()
         };
+        let gpu = rec.gpu();
+        let is_anisotropic = !request.temporal || gpu.tuning.anisotropic_while_moving;
         Ok(Self {
+            samplers: if is_anisotropic { gpu.samplers.anisotropic } else { gpu.samplers.trilinear },
             request,
             plan,
             bounds,
@@ -105,6 +120,10 @@ impl View {
         })
     }
 
+    pub fn maps(&self) -> MapsInput<'_> {
+        MapsInput { repeating: &self.samplers.repeating, clamping: &self.samplers.clamping }
+    }
+
     pub fn viewpoint(&self) -> Viewpoint {
         // A still picture has every triangle, whether or not simpler meshes have been built meanwhile.
         let pixels = if self.temporal { self.size.y as f32 } else { f32::INFINITY };
@@ -112,14 +131,43 @@ impl View {
     }
 }
 
-/// The distances of the near and far planes, for a scene within `bounds` in view space.
-fn depth_range(camera: &Camera, bounds: Bounds) -> (f32, f32) {
+/// Where a frame lies in the picture: the picture's clip coordinates are `scale` times the frame's, plus `shift`.
+struct Window {
+    scale: Vec2,
+    shift: Vec2,
+}
+
+impl Window {
+    /// `jitter` is in pixels.
+    fn of(request: &Request, jitter: Vec2) -> Self {
+        let size = request.size.as_vec2();
+        if request.tile == Tile::WHOLE {
+            return Self { scale: Vec2::ONE, shift: 2.0 * jitter / size };
+        }
+        let stride = request.tile.stride as f32;
+        let picture_size = request.picture_size.as_vec2();
+        // A tile's last pixel may lie past the picture's edge.
+        let scale = stride * size / picture_size;
+        let from_middle = request.tile.offset.as_vec2() + 0.5 - stride / 2.0 + jitter;
+        Self { scale, shift: scale - 1.0 + 2.0 * from_middle / picture_size }
+    }
+}
+
+/// The distances of the near and far planes.
+struct DepthRange {
+    near: f32,
+    far: f32,
+}
+
+/// For a scene within `bounds` in view space.
+fn depth_range(camera: &Camera, bounds: Bounds) -> DepthRange {
     let focus = camera.position.distance(camera.target);
     let radius = if bounds.radius() > 0.0 { bounds.radius() } else { focus };
-    let (nearest, farthest) = if bounds.is_empty() { (0.0, focus) } else { (-bounds.max.z, -bounds.min.z) };
+    let nearest = if bounds.is_empty() { 0.0 } else { -bounds.max.z };
+    let farthest = if bounds.is_empty() { focus } else { -bounds.min.z };
     let near = match camera.projection {
         Projection::Perspective { .. } => (NEAR_SHARE * focus.min(radius)).max(0.5 * nearest),
         Projection::Orthographic { .. } => (nearest - 0.1 * radius).max(0.0),
     };
-    (near as f32, (farthest.max(near) + 0.1 * radius) as f32)
+    DepthRange { near: near as f32, far: (farthest.max(near) + 0.1 * radius) as f32 }
 }

@@ -1,13 +1,16 @@
 //! Which devices there are, whether each will do, and which to take.
 
-use super::{error::Explain, instance::Instance};
+use super::{
+    error::{Explain, INSTALL_A_DRIVER},
+    instance::Instance,
+};
 use anyhow::{Result, bail};
 use ash::vk;
 use serde::Serialize;
 use std::ffi::CStr;
 
 /// In order of preference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum DeviceKind {
@@ -51,7 +54,15 @@ pub struct Adapter {
     pub features: vk::PhysicalDeviceFeatures,
     pub queue_family: u32,
     pub timestamp_bits: u32,
+    /// Of one buffer.
+    pub most_buffer_bytes: u64,
+    /// What a device that is less than Vulkan, as MoltenVK is, can do all the same.
+    pub portability: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
+    pub reports_statistics: bool,
 }
+
+/// The G-buffer pass takes a material's 19 maps and two depths.
+const SAMPLED_IMAGES: u32 = 21;
 
 /// The usable device that `wanted` names by index or by part of its name, or else the best one.
 pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<vk::SurfaceKHR>) -> Result<Adapter> {
@@ -73,10 +84,7 @@ pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<vk::Sur
         .collect();
     match wanted {
         Some(text) => bail!("no usable device matches {text:?}. Give --device one of these, or leave it out:{list}"),
-        None => bail!(
-            "no usable Vulkan device. Update your GPU's driver, or install Mesa's software one (on Debian and \
-             Ubuntu: apt install mesa-vulkan-drivers){list}"
-        ),
+        None => bail!("no usable Vulkan device. {INSTALL_A_DRIVER}{list}"),
     }
 }
 
@@ -91,9 +99,17 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
     let version = (vk::api_version_major(properties.api_version), vk::api_version_minor(properties.api_version));
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut subgroup = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut maintenance = vk::PhysicalDeviceMaintenance4Properties::default();
+    let extensions = unsafe { instance.raw.enumerate_device_extension_properties(raw) }.unwrap_or_default();
+    let offers = |name| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+    let mut portability = None;
     if version >= (1, 2) {
         let mut more = vk::PhysicalDeviceProperties2::default().push_next(&mut driver).push_next(&mut subgroup);
+        if version >= (1, 3) {
+            more = more.push_next(&mut maintenance);
+        }
         unsafe { instance.raw.get_physical_device_properties2(raw, &mut more) };
+        portability = offers(ash::khr::portability_subset::NAME).then(|| portability_features(instance, raw));
     }
 
     let presents = |family: usize| {
@@ -113,8 +129,8 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         ((0..families.len()).any(draws), "a queue for graphics and compute".into()),
         (queue_family.is_some(), "a way to show pictures on this display".into()),
         (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::VOTE), "subgroup votes".into()),
-        (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots".into()),
-        (subgroup.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT), "subgroups in fragment shaders".into()),
+        (properties.limits.max_per_stage_descriptor_sampled_images >= SAMPLED_IMAGES, "21 images a stage".into()),
+        (portability.is_none_or(|it| it.mutable_comparison_samplers == vk::TRUE), "mutableComparisonSamplers".into()),
         (features.independent_blend == vk::TRUE, "independentBlend".into()),
         (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect".into()),
         (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance".into()),
@@ -142,5 +158,18 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         features,
         queue_family: queue_family.unwrap_or(0) as u32,
         timestamp_bits: queue_family.map_or(0, |family| families[family].timestamp_valid_bits),
+        most_buffer_bytes: maintenance.max_buffer_size,
+        portability,
+        reports_statistics: offers(ash::khr::pipeline_executable_properties::NAME),
     }
+}
+
+fn portability_features(
+    instance: &Instance,
+    raw: vk::PhysicalDevice,
+) -> vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static> {
+    let mut offered = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+    let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
+    unsafe { instance.raw.get_physical_device_features2(raw, &mut all) };
+    offered
 }

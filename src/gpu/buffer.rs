@@ -1,7 +1,7 @@
 //! Typed buffers, and the arena that carries each frame's data to the device.
 
 use super::{Gpu, error::Explain, hazard::History, shader::Resource};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk;
 use bytemuck::Pod;
 use gpu_allocator::{MemoryLocation, vulkan::Allocation};
@@ -22,6 +22,13 @@ pub struct BufferMemory {
 impl BufferMemory {
     pub(super) fn new(gpu: &Arc<Gpu>, name: &str, size: u64, location: MemoryLocation) -> Result<Arc<Self>> {
         use vk::BufferUsageFlags as Usage;
+        let most = gpu.adapter.most_buffer_bytes;
+        ensure!(
+            size <= most,
+            "{name} would take {} MB, and this device's limit for a buffer is {} MB. Pick another --device",
+            size >> 20,
+            most >> 20
+        );
         let usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER
@@ -94,6 +101,11 @@ impl<T: Pod> Buffer<T> {
         Self::from_span(Span { offset: self.span.offset + offset, size, ..self.span.clone() })
     }
 
+    /// The same bytes as another type.
+    pub fn cast<U: Pod>(&self) -> Buffer<U> {
+        Buffer::from_span(self.span.clone())
+    }
+
     pub fn resource(&self) -> Resource<'_> {
         Resource::Buffer(&self.span)
     }
@@ -109,13 +121,6 @@ impl<T: Pod> Buffer<T> {
     pub fn per_instance(&self, format: vk::Format, offset: usize) -> Attribute {
         let mut attribute = self.per_vertex(format, offset);
         attribute.layout.per_instance = true;
-        attribute
-    }
-
-    /// The first element, as the input of every vertex.
-    pub fn constant(&self, format: vk::Format) -> Attribute {
-        let mut attribute = self.per_instance(format, 0);
-        attribute.layout.stride = 0;
         attribute
     }
 }

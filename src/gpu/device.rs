@@ -1,11 +1,12 @@
 //! The logical device, with its queue, allocator and samplers.
 
 use super::{
-    adapter::{self, Adapter, DeviceInfo, DeviceKind},
+    Tuning,
+    adapter::{self, Adapter, DeviceInfo},
     error::Explain,
-    host_memory,
     instance::{Complaints, Instance},
     pipeline::Pipelines,
+    samplers::Samplers,
 };
 use anyhow::Result;
 use ash::vk;
@@ -35,23 +36,13 @@ pub struct Gpu {
     pub(super) adapter: Adapter,
     pub(super) queue: Mutex<vk::Queue>,
     pub(super) debug: Option<ash::ext::debug_utils::Device>,
-    pub(super) samplers: Samplers,
+    pub tuning: Tuning,
+    pub samplers: Samplers,
     pub(super) pipelines: Pipelines,
     /// `None` only while the device is being created or destroyed.
     allocator: Mutex<Option<Allocator>>,
     allocated_bytes: AtomicU64,
     pub(super) instance: Arc<Instance>,
-}
-
-#[derive(Default)]
-pub(super) struct Samplers {
-    pub nearest: vk::Sampler,
-    pub linear: vk::Sampler,
-    pub panorama: vk::Sampler,
-    /// For shadow maps: how much of a texel's neighbourhood is no nearer to the light than the reference.
-    pub compare: vk::Sampler,
-    pub texture_repeat: vk::Sampler,
-    pub texture_clamp: vk::Sampler,
 }
 
 /// Our locks guard no invariant that a panic could break.
@@ -60,23 +51,18 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Gpu {
-    pub fn new(options: &GpuOptions) -> Result<Arc<Self>> {
+    pub fn new(options: &GpuOptions) -> Result<Self> {
         Self::open(Arc::new(Instance::new(options.validate, &[])?), options, None)
     }
 
-    pub(super) fn open(
-        instance: Arc<Instance>,
-        options: &GpuOptions,
-        surface: Option<vk::SurfaceKHR>,
-    ) -> Result<Arc<Self>> {
+    pub(super) fn open(instance: Arc<Instance>, options: &GpuOptions, surface: Option<vk::SurfaceKHR>) -> Result<Self> {
         let adapter = adapter::choose(&instance, options.device.as_deref(), surface)?;
-        if adapter.info.kind == DeviceKind::Software {
-            host_memory::keep_freed();
-        }
+        let tuning = Tuning::for_device(adapter.info.kind)?;
         let raw = create_device(&instance, &adapter, surface.is_some())?;
         let mut gpu = Self {
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             debug: instance.has_debug_utils.then(|| ash::ext::debug_utils::Device::new(&instance.raw, &raw)),
+            tuning,
             samplers: Samplers::default(),
             pipelines: Pipelines::default(),
             allocator: Mutex::new(None),
@@ -94,16 +80,12 @@ impl Gpu {
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
         });
         gpu.allocator = Mutex::new(Some(allocator.explain("set up the memory allocator")?));
-        gpu.create_samplers()?;
-        Ok(Arc::new(gpu))
+        gpu.samplers.create(&gpu.raw, &gpu.adapter)?;
+        Ok(gpu)
     }
 
     pub fn info(&self) -> &DeviceInfo {
         &self.adapter.info
-    }
-
-    pub fn is_software(&self) -> bool {
-        self.info().kind == DeviceKind::Software
     }
 
     pub fn draws_edges(&self) -> bool {
@@ -148,8 +130,15 @@ impl Gpu {
         linear: bool,
     ) -> Result<Allocation> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation = lock(&self.allocator).as_mut().expect("the device is open").allocate(&description);
+        let allocate = |location| {
+            let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+            lock(&self.allocator).as_mut().expect("the device is open").allocate(&description)
+        };
+        let mut allocation = allocate(location);
+        // An integrated GPU's own heap may be small, and the host's memory serves it as well.
+        if allocation.is_err() && location == MemoryLocation::GpuOnly {
+            allocation = allocate(MemoryLocation::CpuToGpu).or(allocation);
+        }
         let allocation = allocation.explain(&format!("allocate {} MB for {name}", requirements.size >> 20))?;
         self.allocated_bytes.fetch_add(allocation.size(), Ordering::Relaxed);
         Ok(allocation)
@@ -159,44 +148,15 @@ impl Gpu {
         self.allocated_bytes.fetch_sub(allocation.size(), Ordering::Relaxed);
         lock(&self.allocator).as_mut().expect("the device is open").free(allocation).expect("we allocated it");
     }
-
-    fn create_samplers(&mut self) -> Result<()> {
-        use vk::SamplerAddressMode as Address;
-        let base = |filter, address| {
-            vk::SamplerCreateInfo::default()
-                .mag_filter(filter)
-                .min_filter(filter)
-                .address_mode_u(address)
-                .address_mode_v(address)
-                .address_mode_w(address)
-                .max_lod(vk::LOD_CLAMP_NONE)
-        };
-        let trilinear = |address| base(vk::Filter::LINEAR, address).mipmap_mode(vk::SamplerMipmapMode::LINEAR);
-        // Anisotropic filtering costs a software driver up to ten times as much as trilinear.
-        let anisotropic = self.adapter.features.sampler_anisotropy == vk::TRUE && !self.is_software();
-        let most = self.adapter.limits.max_sampler_anisotropy.min(16.0);
-        let texture = |address| trilinear(address).anisotropy_enable(anisotropic).max_anisotropy(most);
-        let compare = base(vk::Filter::LINEAR, Address::CLAMP_TO_EDGE)
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-
-        let create = |info| unsafe { self.raw.create_sampler(&info, None) }.explain("create a sampler");
-        self.samplers.nearest = create(base(vk::Filter::NEAREST, Address::CLAMP_TO_EDGE))?;
-        self.samplers.linear = create(trilinear(Address::CLAMP_TO_EDGE))?;
-        self.samplers.panorama = create(trilinear(Address::CLAMP_TO_EDGE).address_mode_u(Address::REPEAT))?;
-        self.samplers.compare = create(compare)?;
-        self.samplers.texture_repeat = create(texture(Address::REPEAT))?;
-        self.samplers.texture_clamp = create(texture(Address::CLAMP_TO_EDGE))?;
-        Ok(())
-    }
 }
 
 fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Result<ash::Device> {
-    let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw) }.unwrap_or_default();
-    // A device that offers the portability subset must have it enabled.
-    let subset = ash::khr::portability_subset::NAME;
-    let is_subset = offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(subset));
-    let extensions = [presents.then_some(ash::khr::swapchain::NAME), is_subset.then_some(subset)];
+    let extensions = [
+        presents.then_some(ash::khr::swapchain::NAME),
+        // A device that offers the portability subset must have it enabled.
+        adapter.portability.map(|_| ash::khr::portability_subset::NAME),
+        adapter.reports_statistics.then_some(ash::khr::pipeline_executable_properties::NAME),
+    ];
     let extensions: Vec<_> = extensions.into_iter().flatten().map(|name| name.as_ptr()).collect();
 
     let features = vk::PhysicalDeviceFeatures::default()
@@ -211,11 +171,20 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true).maintenance4(true);
     let queues =
         [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
-    let info = vk::DeviceCreateInfo::default()
+    let mut portability = adapter.portability;
+    let mut statistics =
+        vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+    let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)
         .enabled_features(&features)
         .push_next(&mut features_1_3);
+    if let Some(offered) = &mut portability {
+        info = info.push_next(offered);
+    }
+    if adapter.reports_statistics {
+        info = info.push_next(&mut statistics);
+    }
     unsafe { instance.raw.create_device(adapter.raw, &info, None) }.explain(&format!("open {}", adapter.info.name))
 }
 
@@ -223,12 +192,7 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         self.pipelines.destroy(&self.raw);
         lock(&self.allocator).take();
-        let Samplers { nearest, linear, panorama, compare, texture_repeat, texture_clamp } = self.samplers;
-        unsafe {
-            for sampler in [nearest, linear, panorama, compare, texture_repeat, texture_clamp] {
-                self.raw.destroy_sampler(sampler, None);
-            }
-            self.raw.destroy_device(None);
-        }
+        self.samplers.destroy(&self.raw);
+        unsafe { self.raw.destroy_device(None) };
     }
 }

@@ -4,6 +4,15 @@ use anyhow::{Result, anyhow};
 use ash::vk;
 use gpu_allocator::AllocationError;
 
+pub const INSTALL_A_DRIVER: &str = if cfg!(target_os = "macos") {
+    "Install the Vulkan SDK, or: brew install vulkan-loader molten-vk"
+} else if cfg!(windows) {
+    "Install or update your GPU's driver"
+} else {
+    "Install or update your GPU's driver, or Mesa's software one (on Debian and Ubuntu: apt install libvulkan1 \
+     mesa-vulkan-drivers)"
+};
+
 pub trait Explain<T> {
     /// `task` completes "could not ...".
     fn explain(self, task: &str) -> Result<T>;
@@ -21,8 +30,7 @@ impl<T> Explain<T> for Result<T, vk::Result> {
                      pick another --device"
                 }
                 vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_INITIALIZATION_FAILED => {
-                    "no working Vulkan driver. Install your GPU's driver, or Mesa's software one (on Debian and \
-                     Ubuntu: apt install mesa-vulkan-drivers)"
+                    &format!("no working Vulkan driver. {INSTALL_A_DRIVER}")
                 }
                 _ => "the driver refused. Update it, or pick another --device",
             };

@@ -17,7 +17,7 @@ pub enum Shape {
     Texture,
     /// The same, but its left and right edges meet.
     Panorama,
-    /// Six faces, written by shaders a level at a time.
+    /// Six faces, copied into a level at a time.
     Cube,
 }
 
@@ -55,8 +55,7 @@ impl ImageSpec {
         let copied = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let (usage, features) = match self.shape {
             Shape::Attachment => return (Usage::COLOR_ATTACHMENT | copied, Feature::COLOR_ATTACHMENT),
-            Shape::Texture | Shape::Panorama => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
-            Shape::Cube => (Usage::STORAGE, Feature::STORAGE_IMAGE | Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            Shape::Texture | Shape::Panorama | Shape::Cube => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
             Shape::Target => {
                 (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT)
@@ -69,12 +68,10 @@ impl ImageSpec {
 pub struct ImageMemory {
     gpu: Arc<Gpu>,
     pub(super) raw: vk::Image,
-    pub(super) name: String,
     pub(super) spec: ImageSpec,
     pub(super) history: Mutex<History>,
     pub(super) is_filterable: bool,
-    /// The whole image, and then each level alone if shaders write it by level.
-    views: Vec<vk::ImageView>,
+    view: vk::ImageView,
     allocation: Option<Allocation>,
 }
 
@@ -82,19 +79,12 @@ impl ImageMemory {
     pub(super) fn bytes(&self) -> u64 {
         self.allocation.as_ref().map_or(0, Allocation::size)
     }
-
-    fn add_view(&mut self, kind: vk::ImageViewType, range: vk::ImageSubresourceRange) -> Result<()> {
-        let info = vk::ImageViewCreateInfo::default().image(self.raw).view_type(kind).format(self.spec.format);
-        let view = unsafe { self.gpu.raw.create_image_view(&info.subresource_range(range), None) };
-        self.views.push(view.explain("create an image view")?);
-        Ok(())
-    }
 }
 
 impl Drop for ImageMemory {
     fn drop(&mut self) {
         unsafe {
-            self.views.iter().for_each(|&view| self.gpu.raw.destroy_image_view(view, None));
+            self.gpu.raw.destroy_image_view(self.view, None);
             self.gpu.raw.destroy_image(self.raw, None);
         }
         if let Some(allocation) = self.allocation.take() {
@@ -103,11 +93,12 @@ impl Drop for ImageMemory {
     }
 }
 
-/// An image on the device, or one of its levels. Clones share it.
+/// An image on the device. Clones share it.
 #[derive(Clone)]
 pub struct Image {
     pub(super) memory: Arc<ImageMemory>,
-    pub(super) level: Option<u32>,
+    /// Commands hold only the memory, so this also counts the clones that code holds.
+    pub(super) name: Arc<str>,
 }
 
 impl Image {
@@ -139,11 +130,10 @@ impl Image {
         let mut memory = ImageMemory {
             gpu: gpu.clone(),
             raw,
-            name: name.into(),
             spec,
             history: Mutex::default(),
             is_filterable: !spec.is_depth() && features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR),
-            views: Vec::new(),
+            view: vk::ImageView::null(),
             allocation: None,
         };
         let requirements = unsafe { gpu.raw.get_image_memory_requirements(raw) };
@@ -151,16 +141,21 @@ impl Image {
         unsafe { gpu.raw.bind_image_memory(raw, allocation.memory(), allocation.offset()) }.explain("bind memory")?;
         gpu.name(raw, name);
 
-        use vk::ImageViewType as View;
-        let (whole, one_level) =
-            if is_cube { (View::CUBE, View::TYPE_2D_ARRAY) } else { (View::TYPE_2D, View::TYPE_2D) };
-        memory.add_view(whole, spec.whole())?;
-        if is_cube || (shape == Shape::Target && levels > 1) {
-            for level in 0..levels {
-                memory.add_view(one_level, spec.whole().base_mip_level(level).level_count(1))?;
-            }
+        let kind = if is_cube { vk::ImageViewType::CUBE } else { vk::ImageViewType::TYPE_2D };
+        let info = vk::ImageViewCreateInfo::default()
+            .image(raw)
+            .view_type(kind)
+            .format(format)
+            .subresource_range(spec.whole());
+        memory.view = unsafe { gpu.raw.create_image_view(&info, None) }.explain("create an image view")?;
+        Ok(Self { memory: Arc::new(memory), name: name.into() })
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        if *self.name != *name {
+            self.name = name.into();
+            self.memory.gpu.name(self.memory.raw, name);
         }
-        Ok(Self { memory: Arc::new(memory), level: None })
     }
 
     pub fn spec(&self) -> ImageSpec {
@@ -168,12 +163,7 @@ impl Image {
     }
 
     pub fn size(&self) -> UVec2 {
-        self.spec().level_size(self.level.unwrap_or(0))
-    }
-
-    /// One level, for a shader to write. A cube's level is an array of its six faces.
-    pub fn level(&self, level: u32) -> Self {
-        Self { memory: self.memory.clone(), level: Some(level) }
+        self.spec().size
     }
 
     pub fn resource(&self) -> Resource<'_> {
@@ -181,6 +171,6 @@ impl Image {
     }
 
     pub(super) fn view(&self) -> vk::ImageView {
-        self.memory.views[self.level.map_or(0, |level| level as usize + 1)]
+        self.memory.view
     }
 }

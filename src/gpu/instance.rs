@@ -1,6 +1,6 @@
 //! The Vulkan loader and instance, and the validation layer's messages.
 
-use super::error::Explain;
+use super::error::{Explain, INSTALL_A_DRIVER};
 use anyhow::{Result, anyhow, ensure};
 use ash::{ext, vk};
 use std::{
@@ -33,13 +33,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(validate: bool, surface_extensions: &[*const c_char]) -> Result<Self> {
-        // SAFETY: this runs the system's Vulkan loader, which we must trust.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
-            anyhow!(
-                "no Vulkan loader ({error}). Install your GPU's driver; on Debian and Ubuntu: apt install libvulkan1 \
-                 mesa-vulkan-drivers"
-            )
-        })?;
+        let entry = load()?;
         let offers = |layer: Option<&CStr>, name: &CStr| {
             let offered = unsafe { entry.enumerate_instance_extension_properties(layer) }.unwrap_or_default();
             offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
@@ -106,6 +100,20 @@ impl Instance {
     }
 }
 
+fn load() -> Result<ash::Entry> {
+    // macOS doesn't search where the Vulkan SDK and Homebrew put the loader.
+    const ELSEWHERE: &[&str] = if cfg!(target_os = "macos") {
+        &["/usr/local/lib/libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib"]
+    } else {
+        &[]
+    };
+    // SAFETY: these run the system's Vulkan loader, which we must trust.
+    unsafe { ash::Entry::load() }.or_else(|error| {
+        let found = ELSEWHERE.iter().find_map(|path| unsafe { ash::Entry::load_from(path) }.ok());
+        found.ok_or_else(|| anyhow!("no Vulkan loader ({error}). {INSTALL_A_DRIVER}"))
+    })
+}
+
 unsafe extern "system" fn note_complaint(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
@@ -113,11 +121,20 @@ unsafe extern "system" fn note_complaint(
     complaints: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes valid data, and the pointer that `listen` gave it.
-    let (text, complaints) = unsafe { ((*data).message_as_c_str(), &*complaints.cast::<Mutex<Vec<String>>>()) };
-    if let (Some(text), Ok(mut complaints)) = (text, complaints.lock()) {
-        complaints.push(text.to_string_lossy().into_owned());
+    let id = unsafe { (*data).message_id_name_as_c_str() }.unwrap_or_default().to_string_lossy();
+    let text = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
+    let complaints = unsafe { &*complaints.cast::<Mutex<Vec<String>>>() };
+    if !is_of_unused_output(&id, &text) {
+        super::device::lock(complaints).push(text.into_owned());
     }
     vk::FALSE
+}
+
+/// The G-buffer's shader has an output for each plane, and a frame attaches only the planes that it needs. Vulkan
+/// allows that, and drops the rest. The layers remark on it because they don't apply specialisation constants first.
+fn is_of_unused_output(id: &str, text: &str) -> bool {
+    id.contains("ShaderOutputNotConsumed")
+        || (id.contains("InterfaceTypeMismatch") && text.contains("VK_FORMAT_UNDEFINED"))
 }
 
 impl Drop for Instance {

@@ -13,6 +13,8 @@ pub struct PassLog {
     pub barriers: u32,
     /// Draws and dispatches.
     pub commands: u32,
+    /// The draws that those commands make between them, each of a run of triangles.
+    pub draws: u32,
 }
 
 /// An image or buffer that a pass used.

@@ -1,10 +1,11 @@
 //! Pipelines and their layouts, made on first use and kept as long as the device.
 
-use super::{Gpu, Program, buffer::AttributeLayout, device::lock, error::Explain};
-use anyhow::{Result, ensure};
+use super::{Constant, Gpu, Program, buffer::AttributeLayout, device::lock, error::Explain, material_set};
+use anyhow::Result;
 use ash::vk;
 use std::{
     collections::HashMap,
+    hash::{Hash, Hasher},
     io::Cursor,
     sync::Mutex,
     time::{Duration, Instant},
@@ -61,28 +62,52 @@ pub(super) struct GraphicsState {
 pub(super) struct Layout {
     pub pipeline: vk::PipelineLayout,
     pub bindings: vk::DescriptorSetLayout,
-    pub textures: vk::DescriptorSetLayout,
+    pub material: vk::DescriptorSetLayout,
 }
 
-type Key = (&'static str, Vec<[u32; 2]>, Option<GraphicsState>);
+/// All that a pipeline is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Recipe {
+    pub program: &'static Program,
+    pub constants: Vec<Constant>,
+    pub graphics: Option<GraphicsState>,
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Program {}
+
+impl Hash for Program {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Pipelines {
     layouts: Mutex<HashMap<&'static str, Layout>>,
-    compiled: Mutex<HashMap<Key, vk::Pipeline>>,
+    compiled: Mutex<HashMap<Recipe, vk::Pipeline>>,
     time: Mutex<Duration>,
     /// SPIR-V that takes the place of what was built in, by the name of its GLSL file.
     replaced: Mutex<HashMap<String, Vec<u32>>>,
 }
 
 impl Pipelines {
+    pub fn recipes(&self) -> Vec<Recipe> {
+        lock(&self.compiled).keys().cloned().collect()
+    }
+
     pub fn destroy(&self, device: &ash::Device) {
         unsafe {
             lock(&self.compiled).values().for_each(|&pipeline| device.destroy_pipeline(pipeline, None));
             for layout in lock(&self.layouts).values() {
                 device.destroy_pipeline_layout(layout.pipeline, None);
                 device.destroy_descriptor_set_layout(layout.bindings, None);
-                device.destroy_descriptor_set_layout(layout.textures, None);
+                device.destroy_descriptor_set_layout(layout.material, None);
             }
         }
     }
@@ -99,7 +124,8 @@ impl super::Recorder {
                 continue;
             }
             let program = file.rsplit_once('.').map(|(stem, _)| stem);
-            for (_, pipeline) in lock(&pipelines.compiled).extract_if(|(name, ..), _| Some(*name) == program) {
+            for (_, pipeline) in lock(&pipelines.compiled).extract_if(|recipe, _| Some(recipe.program.name) == program)
+            {
                 // SAFETY: the device is idle, and nothing has been recorded since.
                 unsafe { self.gpu.raw.destroy_pipeline(pipeline, None) };
             }
@@ -119,15 +145,6 @@ impl Gpu {
         if let Some(layout) = layouts.get(program.name) {
             return Ok(*layout);
         }
-        let sampled = |kind: vk::DescriptorType| kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
-        let samplers = program.slots.iter().filter(|slot| sampled(slot.kind.descriptor_type())).count() as u32;
-        let (needed, most) = (samplers + program.texture_count, self.adapter.limits.max_per_stage_descriptor_samplers);
-        ensure!(
-            needed <= most,
-            "{} needs {needed} samplers and this device has {most}. Pick another --device",
-            program.name
-        );
-
         let binding = |binding, kind, count, stages| {
             let base = vk::DescriptorSetLayoutBinding::default().binding(binding);
             base.descriptor_type(kind).descriptor_count(count).stage_flags(stages)
@@ -140,40 +157,34 @@ impl Gpu {
         let slots: Vec<_> =
             program.slots.iter().map(|slot| binding(slot.binding, slot.kind.descriptor_type(), 1, stages)).collect();
         let mut sets = vec![create(&slots)?];
-        if program.texture_count > 0 {
-            let kind = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
-            sets.push(create(&[binding(0, kind, program.texture_count, vk::ShaderStageFlags::FRAGMENT)])?);
+        if program.map_count > 0 {
+            let maps = binding(0, material_set::MAPS, program.map_count, vk::ShaderStageFlags::FRAGMENT);
+            sets.push(create(&[maps, binding(1, material_set::RECORD, 1, stages)])?);
         }
         let push = [vk::PushConstantRange::default().stage_flags(stages).size(program.push_size)];
         let push = if program.push_size > 0 { &push[..] } else { &[] };
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);
         let pipeline = unsafe { self.raw.create_pipeline_layout(&info, None) }.explain("create a pipeline layout")?;
-        let layout = Layout { pipeline, bindings: sets[0], textures: sets.get(1).copied().unwrap_or_default() };
+        let layout = Layout { pipeline, bindings: sets[0], material: sets.get(1).copied().unwrap_or_default() };
         layouts.insert(program.name, layout);
         Ok(layout)
     }
 
     pub(super) fn pipeline(
         &self,
-        program: &Program,
-        constants: Vec<[u32; 2]>,
-        graphics: Option<GraphicsState>,
+        recipe: Recipe,
         before_compiling: impl FnOnce() -> Result<()>,
     ) -> Result<vk::Pipeline> {
-        let key = (program.name, constants, graphics);
-        if let Some(pipeline) = lock(&self.pipelines.compiled).get(&key) {
+        if let Some(pipeline) = lock(&self.pipelines.compiled).get(&recipe) {
             return Ok(*pipeline);
         }
         before_compiling()?;
         let start = Instant::now();
-        let mut modules = Vec::new();
-        let pipeline = self.compile(program, &key.1, key.2.as_ref(), &mut modules);
-        modules.into_iter().for_each(|module| unsafe { self.raw.destroy_shader_module(module, None) });
-        let pipeline = pipeline?;
-        self.name(pipeline, program.name);
+        let pipeline = self.compile(&recipe, vk::PipelineCreateFlags::empty())?;
+        self.name(pipeline, recipe.program.name);
         *lock(&self.pipelines.time) += start.elapsed();
 
-        let kept = *lock(&self.pipelines.compiled).entry(key).or_insert(pipeline);
+        let kept = *lock(&self.pipelines.compiled).entry(recipe).or_insert(pipeline);
         if kept != pipeline {
             // SAFETY: another thread made the same one meanwhile, so ours was never used.
             unsafe { self.raw.destroy_pipeline(pipeline, None) };
@@ -181,19 +192,30 @@ impl Gpu {
         Ok(kept)
     }
 
-    fn compile(
+    pub(super) fn compile(&self, recipe: &Recipe, flags: vk::PipelineCreateFlags) -> Result<vk::Pipeline> {
+        let mut modules = Vec::new();
+        let pipeline = self.compile_with(recipe, flags, &mut modules);
+        modules.into_iter().for_each(|module| unsafe { self.raw.destroy_shader_module(module, None) });
+        pipeline
+    }
+
+    fn compile_with(
         &self,
-        program: &Program,
-        constants: &[[u32; 2]],
-        graphics: Option<&GraphicsState>,
+        recipe: &Recipe,
+        flags: vk::PipelineCreateFlags,
         modules: &mut Vec<vk::ShaderModule>,
     ) -> Result<vk::Pipeline> {
-        let entries: Vec<_> = (0..)
-            .zip(constants)
-            .map(|(index, [id, _])| vk::SpecializationMapEntry { constant_id: *id, offset: 8 * index + 4, size: 4 })
-            .collect();
+        let program = recipe.program;
+        let graphics = recipe.graphics.as_ref();
+        let entry = |(index, constant): (u32, &Constant)| vk::SpecializationMapEntry {
+            constant_id: constant.id,
+            offset: 4 * index,
+            size: 4,
+        };
+        let entries = Vec::from_iter((0..).zip(&recipe.constants).map(entry));
+        let values = Vec::from_iter(recipe.constants.iter().map(|constant| constant.value));
         let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
         let depth_only = graphics.is_some_and(|state| state.raster.depth_only);
         let mut stages = Vec::new();
         for stage in program.stages {
@@ -212,9 +234,9 @@ impl Gpu {
 
         let layout = self.layout(program)?.pipeline;
         let created = match graphics {
-            Some(state) => create_graphics(&self.raw, &stages, layout, state),
+            Some(state) => create_graphics(&self.raw, &stages, layout, state, flags),
             None => {
-                let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+                let info = vk::ComputePipelineCreateInfo::default().flags(flags).stage(stages[0]).layout(layout);
                 unsafe { self.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
             }
         };
@@ -227,6 +249,7 @@ fn create_graphics(
     stages: &[vk::PipelineShaderStageCreateInfo],
     layout: vk::PipelineLayout,
     state: &GraphicsState,
+    flags: vk::PipelineCreateFlags,
 ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
     // Each attribute has a binding of its own, numbered as its location.
     let (bindings, attributes): (Vec<_>, Vec<_>) = (state.attributes.iter())
@@ -267,6 +290,7 @@ fn create_graphics(
         .color_attachment_formats(&state.color_formats)
         .depth_attachment_format(state.depth_format);
     let info = vk::GraphicsPipelineCreateInfo::default()
+        .flags(flags)
         .stages(stages)
         .vertex_input_state(&input)
         .input_assembly_state(&assembly)

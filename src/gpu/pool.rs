@@ -1,52 +1,83 @@
-//! The frame's targets and scratch buffers, kept by name, so that a resize needs no code in any pass.
+//! The frame's targets and scratch buffers. A pass asks for what it needs each time, so a resize needs no code in it.
 
 use super::{Buffer, Image, ImageSpec, Recorder, buffer::Span};
 use anyhow::Result;
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-/// Each is kept with the frame that last asked for it.
+struct Pooled<T> {
+    resource: T,
+    /// That last asked for it.
+    frame: u64,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    name: &'static str,
+    number: usize,
+}
+
 #[derive(Default)]
 pub struct Pool {
-    images: HashMap<(&'static str, usize), (Image, u64)>,
-    buffers: HashMap<&'static str, (Span, u64)>,
+    transient: Vec<Pooled<Image>>,
+    kept: HashMap<Key, Pooled<Image>>,
+    buffers: HashMap<&'static str, Pooled<Span>>,
 }
 
 impl Pool {
     pub fn keep_those_of(&mut self, frame: u64) {
-        self.images.retain(|_, (_, used)| *used == frame);
-        self.buffers.retain(|_, (_, used)| *used == frame);
+        self.transient.retain(|pooled| pooled.frame == frame);
+        self.kept.retain(|_, pooled| pooled.frame == frame);
+        self.buffers.retain(|_, pooled| pooled.frame == frame);
     }
 }
 
 impl Recorder {
-    /// The target of this name. It keeps its contents from frame to frame, unless its format or size changes.
+    /// A target with any contents. Once it and its clones are dropped, its memory serves the next that is asked for.
     pub fn image(&mut self, name: &'static str, format: vk::Format, size: UVec2) -> Result<Image> {
-        self.numbered_image(name, 0, ImageSpec::target(format, size))
+        let spec = ImageSpec::target(format, size);
+        let frame = self.frame();
+        let is_free =
+            |pooled: &Pooled<Image>| pooled.resource.spec() == spec && Arc::strong_count(&pooled.resource.name) == 1;
+        let transient = &mut self.pool.transient;
+        let index = transient.iter().position(is_free).unwrap_or(transient.len());
+        if index == transient.len() {
+            transient.push(Pooled { resource: Image::new(&self.gpu, name, spec)?, frame });
+        }
+        let pooled = &mut transient[index];
+        pooled.frame = frame;
+        pooled.resource.rename(name);
+        Ok(pooled.resource.clone())
     }
 
-    /// One of several targets with the same name.
-    pub fn numbered_image(&mut self, name: &'static str, number: usize, spec: ImageSpec) -> Result<Image> {
-        let kept =
-            self.pool.images.remove(&(name, number)).map(|(image, _)| image).filter(|image| image.spec() == spec);
+    /// The same, or just one texel for a binding that the shader's variant never writes.
+    pub fn image_if(&mut self, is_used: bool, name: &'static str, format: vk::Format, size: UVec2) -> Result<Image> {
+        if is_used { self.image(name, format, size) } else { self.image("stand_in", format, UVec2::ONE) }
+    }
+
+    /// The target of this name and number. It keeps its contents while each frame asks for it in one format and size.
+    pub fn kept_image(&mut self, name: &'static str, number: usize, format: vk::Format, size: UVec2) -> Result<Image> {
+        let spec = ImageSpec::target(format, size);
+        let key = Key { name, number };
+        let kept = self.pool.kept.remove(&key).map(|pooled| pooled.resource).filter(|image| image.spec() == spec);
         let image = kept.map_or_else(|| Image::new(&self.gpu, name, spec), Ok)?;
-        self.pool.images.insert((name, number), (image.clone(), self.frame()));
+        self.pool.kept.insert(key, Pooled { resource: image.clone(), frame: self.frame() });
         Ok(image)
     }
 
     /// For a binding that the shader's variant never reads.
     pub fn stand_in(&mut self, format: vk::Format) -> Result<Image> {
-        self.numbered_image("stand_in", format.as_raw() as usize, ImageSpec::target(format, UVec2::ONE))
+        self.kept_image("stand_in", format.as_raw() as usize, format, UVec2::ONE)
     }
 
     /// The scratch buffer of this name.
     pub fn buffer<T: Pod>(&mut self, name: &'static str, len: usize) -> Result<Buffer<T>> {
         let size = Buffer::<T>::bytes_for(len);
-        let kept = self.pool.buffers.remove(name).map(|(span, _)| span).filter(|span| span.size >= size);
+        let kept = self.pool.buffers.remove(name).map(|pooled| pooled.resource).filter(|span| span.size >= size);
         let span = kept.map_or_else(|| Buffer::<T>::new(&self.gpu, name, len).map(|buffer| buffer.span), Ok)?;
-        self.pool.buffers.insert(name, (span.clone(), self.frame()));
+        self.pool.buffers.insert(name, Pooled { resource: span.clone(), frame: self.frame() });
         Ok(Buffer::from_span(Span { size, ..span }))
     }
 }

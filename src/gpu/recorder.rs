@@ -1,11 +1,12 @@
 //! Records passes in call order, with the barriers between them.
 
 use super::{
-    Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Shader, Shape, SlotKind,
+    Buffer, Gpu, Image, ImageSpec, PassLog, PassTime, Resource, Sampler, Shader, Shape, SlotKind,
     buffer::{Arena, Span},
     device::lock,
     hazard::Use,
     log::Touched,
+    pipeline::Recipe,
     pool::Pool,
     submission::{MAX_TIMED_PASSES, Submission},
 };
@@ -20,8 +21,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// How many submissions the device may have before it while the next is recorded.
+/// How many frames the device may have before it while the next is recorded.
 pub const IN_FLIGHT: usize = 2;
+/// A frame is recorded without waiting for the device, unless it is cut into more pieces than this.
+const MOST_SUBMISSIONS: usize = 256;
+/// What an invocation of an ordinary pass counts as. See `Tuning::work_per_submission`.
+const WORK_PER_THREAD: u64 = 8;
 
 pub struct Recorder {
     pub(super) gpu: Arc<Gpu>,
@@ -32,6 +37,8 @@ pub struct Recorder {
     /// What the current submission copies out of the arena.
     pub(super) staged_bytes: usize,
     pub(super) pool: Pool,
+    /// In the current submission.
+    work: u64,
     frame: u64,
     pass: Option<&'static str>,
     image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
@@ -58,6 +65,7 @@ impl Recorder {
             arena: Arena::default(),
             staged_bytes: 0,
             pool: Pool::default(),
+            work: 0,
             frame: 0,
             pass: None,
             image_barriers: Vec::new(),
@@ -95,29 +103,67 @@ impl Recorder {
             program.name
         );
 
-        let constants = S::constants(&variant);
-        // The device can get on with the passes before this one while it compiles.
-        let pipeline = self.gpu.clone().pipeline(program, constants, None, || self.submit())?;
-        self.begin_pass(program.name)?;
-        self.bind(&shader)?;
-        self.flush_barriers();
-        self.push::<S>(self.gpu.layout(program)?.pipeline, &push);
-        self.count_command();
-        unsafe {
-            self.gpu.raw.cmd_bind_pipeline(self.current.commands, vk::PipelineBindPoint::COMPUTE, pipeline);
-            self.gpu.raw.cmd_dispatch(self.current.commands, groups[0], groups[1], groups[2]);
-        }
+        let threads_per_group = u64::from(program.group_size.iter().product::<u32>());
+        self.make_room_for(UVec3::from(groups).as_u64vec3().element_product() * threads_per_group * WORK_PER_THREAD)?;
+        self.prepare_dispatch(variant, push, shader, None)?;
+        unsafe { self.gpu.raw.cmd_dispatch(self.current.commands, groups[0], groups[1], groups[2]) };
         Ok(())
     }
 
-    /// Sends off what has been recorded. Long work is cut up with this, to stay clear of the system's watchdog.
+    /// The same, on as many groups as the first three words of `arguments` say when the device gets there.
+    pub fn dispatch_indirect<S: Shader, T: Pod>(
+        &mut self,
+        arguments: &Buffer<T>,
+        variant: S::Variant,
+        push: S::Push,
+        shader: S,
+    ) -> Result<()> {
+        let span = &arguments.span;
+        self.prepare_dispatch(variant, push, shader, Some(span))?;
+        unsafe { self.gpu.raw.cmd_dispatch_indirect(self.current.commands, span.memory.raw, span.offset) };
+        Ok(())
+    }
+
+    fn prepare_dispatch<S: Shader>(
+        &mut self,
+        variant: S::Variant,
+        push: S::Push,
+        shader: S,
+        arguments: Option<&Span>,
+    ) -> Result<()> {
+        let recipe = Recipe { program: S::PROGRAM, constants: S::constants(&variant), graphics: None };
+        // The device can get on with the passes before this one while it compiles.
+        let pipeline = self.gpu.clone().pipeline(recipe, || self.submit())?;
+        self.begin_pass(S::PROGRAM.name)?;
+        self.bind(&shader)?;
+        if let Some(arguments) = arguments {
+            self.use_buffer(arguments, Use::COMMANDS);
+        }
+        self.flush_barriers();
+        self.push::<S>(self.gpu.layout(S::PROGRAM)?.pipeline, &push);
+        self.count_command(0);
+        unsafe { self.gpu.raw.cmd_bind_pipeline(self.current.commands, vk::PipelineBindPoint::COMPUTE, pipeline) };
+        Ok(())
+    }
+
+    /// Goes before a long piece of work, and starts a new submission if the system's watchdog might not allow that
+    /// much more. `Tuning::work_per_submission` gives the unit.
+    pub fn make_room_for(&mut self, work: u64) -> Result<()> {
+        if self.work > 0 && self.work + work > self.gpu.tuning.work_per_submission {
+            self.submit()?;
+        }
+        self.work += work;
+        Ok(())
+    }
+
+    /// Sends off what has been recorded.
     pub fn submit(&mut self) -> Result<()> {
-        self.submit_between(&[], &[])
+        self.send(&[], &[], false)
     }
 
     /// Submits, and closes the frame.
     pub fn end_frame(&mut self) -> Result<()> {
-        self.submit()?;
+        self.submit_last(&[], &[])?;
         self.close_frame();
         Ok(())
     }
@@ -135,15 +181,29 @@ impl Recorder {
         self.frame += 1;
     }
 
-    pub(super) fn submit_between(
+    /// Submits the end of a frame, and waits for the frame that is `IN_FLIGHT` before it.
+    pub(super) fn submit_last(
         &mut self,
         wait: &[vk::SemaphoreSubmitInfo],
         signal: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
+        self.send(wait, signal, true)
+    }
+
+    fn send(
+        &mut self,
+        wait: &[vk::SemaphoreSubmitInfo],
+        signal: &[vk::SemaphoreSubmitInfo],
+        is_last: bool,
+    ) -> Result<()> {
         self.end_pass();
         self.staged_bytes = 0;
+        self.work = 0;
+        self.current.is_last = is_last;
         self.current.submit(wait, signal)?;
-        self.wait_until(IN_FLIGHT - 1)?;
+        let mut earlier_ends = self.in_flight.iter().rev().enumerate().filter(|(_, earlier)| earlier.is_last);
+        let too_old = earlier_ends.nth(IN_FLIGHT - 1).filter(|_| is_last);
+        self.wait_until(too_old.map_or(MOST_SUBMISSIONS, |(newer, _)| newer))?;
         let mut next = self.spare.pop().map_or_else(|| Submission::new(&self.gpu), Ok)?;
         next.begin()?;
         self.in_flight.push_back(std::mem::replace(&mut self.current, next));
@@ -193,7 +253,8 @@ impl Recorder {
 
     /// Notes the use of each of the shader's resources, and binds them as set 0.
     pub(super) fn bind<S: Shader>(&mut self, shader: &S) -> Result<()> {
-        let (gpu, program) = (self.gpu.clone(), S::PROGRAM);
+        let gpu = self.gpu.clone();
+        let program = S::PROGRAM;
         let layout = gpu.layout(program)?;
         let set = self.current.descriptor_set(layout.bindings)?;
         let resources = shader.resources();
@@ -222,15 +283,19 @@ impl Recorder {
                     } else {
                         self.use_image(image, usage);
                     }
-                    let sampler = match slot.kind {
+                    let Sampler(sampler) = match slot.kind {
                         SlotKind::Compare => gpu.samplers.compare,
                         SlotKind::Sample if image.spec().shape == Shape::Panorama => gpu.samplers.panorama,
                         SlotKind::Sample if image.memory.is_filterable => gpu.samplers.linear,
                         SlotKind::Sample => gpu.samplers.nearest,
-                        _ => vk::Sampler::null(),
+                        _ => Sampler::default(),
                     };
                     let info =
                         [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: usage.layout }];
+                    unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };
+                }
+                Resource::Sampler(Sampler(sampler)) => {
+                    let info = [vk::DescriptorImageInfo::default().sampler(*sampler)];
                     unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };
                 }
             }
@@ -255,7 +320,7 @@ impl Recorder {
         }
         self.current.held.push(memory.clone());
         let ImageSpec { size, format, .. } = memory.spec;
-        self.note(usage, &memory.name, memory.bytes(), || format!("{}x{} {format:?}", size.x, size.y));
+        self.note(usage, &image.name, memory.bytes(), || format!("{}x{} {format:?}", size.x, size.y));
     }
 
     pub(super) fn use_buffer(&mut self, span: &Span, usage: Use) {
@@ -285,9 +350,10 @@ impl Recorder {
         }
     }
 
-    pub(super) fn count_command(&mut self) {
+    pub(super) fn count_command(&mut self, draws: usize) {
         if let Some(pass) = self.logged_pass() {
             pass.commands += 1;
+            pass.draws += draws as u32;
         }
     }
 

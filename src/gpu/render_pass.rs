@@ -1,11 +1,10 @@
 //! Drawing triangles into images.
 
 use super::{
-    Buffer, Image, Raster, Recorder, Shader, TextureSet,
+    Buffer, Image, MaterialSet, Raster, Recorder, Shader,
     hazard::Use,
-    pipeline::{GraphicsState, Layout},
+    pipeline::{GraphicsState, Layout, Recipe},
 };
-use crate::shaders::DrawCommand;
 use anyhow::Result;
 use ash::vk;
 use glam::UVec2;
@@ -20,10 +19,32 @@ pub enum Load {
     Discard,
 }
 
+pub struct Attachment<'a> {
+    pub image: &'a mut Image,
+    pub load: Load,
+}
+
+impl Image {
+    pub fn attached(&mut self, load: Load) -> Attachment<'_> {
+        Attachment { image: self, load }
+    }
+}
+
 pub struct Targets<'a> {
-    /// By output location.
-    pub colors: Vec<(&'a mut Image, Load)>,
-    pub depth: Option<(&'a mut Image, Load)>,
+    /// By output location. What a shader writes to a location that has none is dropped.
+    pub colors: Vec<Option<Attachment<'a>>>,
+    pub depth: Option<Attachment<'a>>,
+}
+
+/// `VkDrawIndexedIndirectCommand`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct DrawCommand {
+    pub index_count: u32,
+    pub instance_count: u32,
+    pub first_index: u32,
+    pub vertex_offset: i32,
+    pub first_instance: u32,
 }
 
 /// The side of a triangle that isn't drawn.
@@ -50,7 +71,7 @@ pub struct RenderPass<'a, S: Shader> {
     commands: Option<Buffer<DrawCommand>>,
     bound: Option<(S::Variant, Raster)>,
     faces: Option<Faces>,
-    textures: vk::DescriptorSet,
+    material: Option<(vk::DescriptorSet, u32)>,
 }
 
 impl Recorder {
@@ -65,7 +86,8 @@ impl Recorder {
     ) -> Result<RenderPass<'_, S>> {
         self.begin_pass(name)?;
         self.bind(&shader)?;
-        let (gpu, recording) = (self.gpu.clone(), self.current.commands);
+        let gpu = self.gpu.clone();
+        let recording = self.current.commands;
         let mut state = GraphicsState::default();
         for (location, attribute) in shader.attributes() {
             let span = &attribute.span;
@@ -79,7 +101,9 @@ impl Recorder {
         }
 
         let mut size = UVec2::MAX;
-        let mut attach = |(image, load): (&mut Image, Load), usage: Use| {
+        let mut attach = |attachment: Option<Attachment>, usage: Use| {
+            let info = vk::RenderingAttachmentInfo::default();
+            let Some(Attachment { image, load }) = attachment else { return (info, vk::Format::UNDEFINED) };
             self.use_image(image, usage);
             size = size.min(image.size());
             let load = match load {
@@ -87,13 +111,17 @@ impl Recorder {
                 Load::Clear => vk::AttachmentLoadOp::CLEAR,
                 Load::Discard => vk::AttachmentLoadOp::DONT_CARE,
             };
-            let attachment = vk::RenderingAttachmentInfo::default().image_view(image.view()).image_layout(usage.layout);
-            (attachment.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.spec().format)
+            let info = info.image_view(image.view()).image_layout(usage.layout);
+            (info.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.spec().format)
         };
-        let (colors, depth): (Vec<_>, _);
-        (colors, state.color_formats) =
-            targets.colors.into_iter().map(|color| attach(color, Use::COLOR_TARGET)).unzip();
-        (depth, state.depth_format) = targets.depth.map(|depth| attach(depth, Use::DEPTH_TARGET)).unwrap_or_default();
+        let mut colors = Vec::new();
+        for color in targets.colors {
+            let (info, format) = attach(color, Use::COLOR_TARGET);
+            colors.push(info);
+            state.color_formats.push(format);
+        }
+        let (depth, depth_format) = attach(targets.depth, Use::DEPTH_TARGET);
+        state.depth_format = depth_format;
         self.flush_barriers();
 
         let layout = gpu.layout(S::PROGRAM)?;
@@ -104,8 +132,7 @@ impl Recorder {
             gpu.raw.cmd_begin_rendering(recording, &info.color_attachments(&colors).depth_attachment(&depth));
         }
         let commands = commands.cloned();
-        let mut pass =
-            RenderPass { rec: self, layout, state, commands, bound: None, faces: None, textures: Default::default() };
+        let mut pass = RenderPass { rec: self, layout, state, commands, bound: None, faces: None, material: None };
         pass.viewport(UVec2::ZERO, size);
         Ok(pass)
     }
@@ -119,7 +146,8 @@ impl<S: Shader> RenderPass<'_, S> {
     /// Sets the scissor too.
     pub fn viewport(&mut self, corner: UVec2, size: UVec2) {
         let (device, recording) = self.raw();
-        let ([x, y], [width, height]) = (corner.as_vec2().into(), size.as_vec2().into());
+        let [x, y] = corner.as_vec2().into();
+        let [width, height] = size.as_vec2().into();
         unsafe {
             device.cmd_set_viewport(
                 recording,
@@ -148,8 +176,9 @@ impl<S: Shader> RenderPass<'_, S> {
 
     pub fn pipeline(&mut self, variant: S::Variant, raster: Raster, faces: Faces) -> Result<()> {
         if self.bound.replace((variant, raster)) != Some((variant, raster)) {
-            let state = GraphicsState { raster, ..self.state.clone() };
-            let pipeline = self.rec.gpu.pipeline(S::PROGRAM, S::constants(&variant), Some(state), || Ok(()))?;
+            let graphics = Some(GraphicsState { raster, ..self.state.clone() });
+            let recipe = Recipe { program: S::PROGRAM, constants: S::constants(&variant), graphics };
+            let pipeline = self.rec.gpu.pipeline(recipe, || Ok(()))?;
             let (device, recording) = self.raw();
             unsafe { device.cmd_bind_pipeline(recording, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         }
@@ -171,24 +200,27 @@ impl<S: Shader> RenderPass<'_, S> {
 
     /// The pipelines chosen from here on draw only the triangles' edges. The device must be one that `draws_edges`.
     pub fn edges_only(&mut self) {
-        (self.state.edges_only, self.bound) = (true, None);
+        self.state.edges_only = true;
+        self.bound = None;
     }
 
     pub fn push(&mut self, push: S::Push) {
         self.rec.push::<S>(self.layout.pipeline, &push);
     }
 
-    pub fn textures(&mut self, set: &TextureSet) {
-        if std::mem::replace(&mut self.textures, set.raw) != set.raw {
+    pub fn material(&mut self, set: &MaterialSet) {
+        if self.material.replace((set.raw, set.offset)) != Some((set.raw, set.offset)) {
             self.rec.current.held.push(set.pool.clone());
             let (device, recording) = self.raw();
             let point = vk::PipelineBindPoint::GRAPHICS;
-            unsafe { device.cmd_bind_descriptor_sets(recording, point, self.layout.pipeline, 1, &[set.raw], &[]) };
+            unsafe {
+                device.cmd_bind_descriptor_sets(recording, point, self.layout.pipeline, 1, &[set.raw], &[set.offset])
+            };
         }
     }
 
     pub fn draw(&mut self, command: &DrawCommand) {
-        self.rec.count_command();
+        self.rec.count_command(1);
         let (device, recording) = self.raw();
         let DrawCommand { index_count, instance_count, first_index, vertex_offset, first_instance } = *command;
         unsafe {
@@ -198,7 +230,7 @@ impl<S: Shader> RenderPass<'_, S> {
 
     /// Draws a range of the commands that the pass was begun with.
     pub fn draw_indirect(&mut self, range: std::ops::Range<usize>) {
-        self.rec.count_command();
+        self.rec.count_command(range.len());
         let (device, recording) = self.raw();
         let commands = self.commands.as_ref().expect("the pass was begun with commands");
         // Every device with `multiDrawIndirect` takes this many at once.

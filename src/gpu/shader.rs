@@ -1,6 +1,6 @@
 //! What `build.rs` tells us about a GLSL program.
 
-use super::{Attribute, Image, buffer::Span, hazard::Use};
+use super::{Attribute, Image, Sampler, buffer::Span, hazard::Use};
 use ash::vk;
 use bytemuck::Pod;
 
@@ -16,13 +16,21 @@ pub trait Shader {
     fn resources(&self) -> Vec<Resource<'_>>;
     /// With their locations.
     fn attributes(&self) -> Vec<(u32, &Attribute)>;
-    /// Pairs of a `constant_id` and its value.
-    fn constants(variant: &Self::Variant) -> Vec<[u32; 2]>;
+    fn constants(variant: &Self::Variant) -> Vec<Constant>;
+}
+
+/// A specialisation constant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Constant {
+    pub id: u32,
+    pub name: &'static str,
+    pub value: u32,
 }
 
 pub enum Resource<'a> {
     Buffer(&'a Span),
     Image(&'a Image),
+    Sampler(Sampler),
 }
 
 pub struct Program {
@@ -30,8 +38,8 @@ pub struct Program {
     pub stages: &'static [Stage],
     /// Set 0.
     pub slots: &'static [Slot],
-    /// The length of the array of textures that is set 1, or 0.
-    pub texture_count: u32,
+    /// The length of the array of maps in set 1, or 0 if there is no such set.
+    pub map_count: u32,
     pub push_size: u32,
     pub group_size: [u32; 3],
 }
@@ -91,6 +99,8 @@ pub enum SlotKind {
     Compare,
     /// `image2D`.
     WriteImage,
+    /// `sampler`.
+    Sampler,
 }
 
 impl SlotKind {
@@ -101,6 +111,7 @@ impl SlotKind {
             Self::Fetch => vk::DescriptorType::SAMPLED_IMAGE,
             Self::Sample | Self::Compare => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
             Self::WriteImage => vk::DescriptorType::STORAGE_IMAGE,
+            Self::Sampler => vk::DescriptorType::SAMPLER,
         }
     }
 

@@ -12,8 +12,10 @@ pub struct Submission {
     gpu: Arc<Gpu>,
     pub commands: vk::CommandBuffer,
     pub held: Vec<Arc<dyn Any + Send + Sync>>,
-    /// The frame and name of the pass that each timestamp starts.
-    pub timed: Vec<(u64, &'static str)>,
+    /// The pass that each timestamp starts.
+    pub timed: Vec<PassTime>,
+    /// Whether it ends a frame, or shows one.
+    pub is_last: bool,
     pool: vk::CommandPool,
     fence: vk::Fence,
     timestamps: vk::QueryPool,
@@ -31,6 +33,7 @@ impl Submission {
             commands: Default::default(),
             held: Vec::new(),
             timed: Vec::new(),
+            is_last: false,
             pool: Default::default(),
             fence: Default::default(),
             timestamps: Default::default(),
@@ -78,6 +81,7 @@ impl Submission {
                 Kind::SAMPLED_IMAGE,
                 Kind::COMBINED_IMAGE_SAMPLER,
                 Kind::STORAGE_IMAGE,
+                Kind::SAMPLER,
             ];
             // No program has more than 16 bindings of one kind.
             let sizes =
@@ -97,7 +101,7 @@ impl Submission {
             unsafe { self.gpu.raw.cmd_reset_query_pool(self.commands, self.timestamps, 0, count) };
         }
         self.write_timestamp();
-        self.timed.push((frame, name));
+        self.timed.push(PassTime { frame, name, ms: 0.0 });
     }
 
     /// The barrier keeps the next pass from starting early, so that the passes' times sum to the frame's.
@@ -141,11 +145,9 @@ impl Submission {
         unsafe { device.get_query_pool_results(self.timestamps, 0, &mut ticks, flags) }.explain("read timestamps")?;
         let valid = u64::MAX >> (64 - self.gpu.adapter.timestamp_bits);
         let ms_per_tick = f64::from(self.gpu.adapter.limits.timestamp_period) * 1e-6;
-        times.extend(self.timed.drain(..).zip(ticks.windows(2)).map(|((frame, name), ticks)| PassTime {
-            frame,
-            name,
-            ms: (ticks[1].wrapping_sub(ticks[0]) & valid) as f64 * ms_per_tick,
-        }));
+        for (pass, ticks) in self.timed.drain(..).zip(ticks.windows(2)) {
+            times.push(PassTime { ms: (ticks[1].wrapping_sub(ticks[0]) & valid) as f64 * ms_per_tick, ..pass });
+        }
         Ok(())
     }
 }

@@ -58,7 +58,7 @@ impl Swapchain {
         let extensions = ash_window::enumerate_required_extensions(window.display_handle()?.as_raw());
         let instance = Arc::new(Instance::new(options.validate, extensions.explain("draw on this kind of display")?)?);
         let surface = Surface::new(instance.clone(), window)?;
-        let gpu = Gpu::open(instance, options, Some(surface.raw))?;
+        let gpu = Arc::new(Gpu::open(instance, options, Some(surface.raw))?);
         Ok(Self {
             api: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw),
             gpu,
@@ -111,9 +111,11 @@ impl Swapchain {
 
         let all = vk::PipelineStageFlags2::ALL_COMMANDS;
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
-        rec.submit_between(&at(self.acquired[0], Use::COPY_TO.stages), &at(drawn, all))?;
+        rec.submit_last(&at(self.acquired[0], Use::COPY_TO.stages), &at(drawn, all))?;
         let (chains, indices, waits) = ([self.raw], [index], [drawn]);
         let info = vk::PresentInfoKHR::default().swapchains(&chains).image_indices(&indices).wait_semaphores(&waits);
+        // On Wayland this holds back every redraw until a picture is presented, so nothing may fail in between.
+        self.surface.window.pre_present_notify();
         let is_suboptimal = unsafe { self.api.queue_present(*lock(&self.gpu.queue), &info) }?;
         if is_suboptimal {
             self.made_for = None;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{UVec2, UVec3};
 
 fn recorder() -> Result<Recorder> {
-    Recorder::new(Gpu::new(&GpuOptions { device: None, validate: true })?)
+    Recorder::new(Gpu::new(&GpuOptions { device: None, validate: true })?.into())
 }
 
 /// `work` passes as it is, and fails when it forgets a write.
@@ -37,9 +37,9 @@ fn validation_finds_a_hazard_after_an_attachment() {
         let mut rec = recorder()?;
         let mut target = rec.image("target", Format::R8G8B8A8_UNORM, UVec2::ONE)?;
         let indices = rec.upload("indices", &[0u32; 4])?;
-        let position = &indices.constant(Format::R32G32B32A32_SFLOAT);
+        let position = &indices.cast::<[u32; 4]>().per_vertex(Format::R32G32B32A32_SFLOAT, 0);
         let placement = shaders::PlacementInput { position, view_x: position, view_y: position, view_z: position };
-        let targets = Targets { colors: vec![(&mut target, Load::Clear)], depth: None };
+        let targets = Targets { colors: vec![Some(target.attached(Load::Clear))], depth: None };
         drop(rec.render("clear", targets, &indices, None, shaders::Wireframe { placement })?);
         if forget {
             *lock(&target.memory.history) = History::default();

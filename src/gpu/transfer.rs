@@ -1,7 +1,7 @@
 //! Copies to and from the device.
 
 use super::{
-    Buffer, Image, Recorder,
+    Buffer, IN_FLIGHT, Image, Recorder,
     buffer::{BufferMemory, Span},
     hazard::Use,
 };
@@ -32,6 +32,17 @@ impl Recorder {
         Ok(())
     }
 
+    /// The same for a few bytes, as part of a pass.
+    pub fn reset_buffer<T: Pod>(&mut self, pass: &'static str, buffer: &mut Buffer<T>, data: &[T]) -> Result<()> {
+        let span = buffer.slice(0..data.len()).span;
+        self.begin_pass(pass)?;
+        self.use_buffer(&span, Use::COPY_TO);
+        self.flush_barriers();
+        let bytes = bytemuck::cast_slice(data);
+        unsafe { self.gpu.raw.cmd_update_buffer(self.current.commands, span.memory.raw, span.offset, bytes) };
+        Ok(())
+    }
+
     /// Fills one level from tightly packed rows, the top one first. A cube's faces follow each other.
     pub fn write_image(&mut self, image: &mut Image, level: u32, bytes: &[u8]) -> Result<()> {
         let size = image.spec().level_size(level);
@@ -55,8 +66,16 @@ impl Recorder {
         self.use_buffer(from, Use::COPY_FROM);
         self.use_image(to, Use::COPY_TO);
         self.flush_barriers();
-        let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
-        unsafe { self.gpu.raw.cmd_copy_buffer_to_image(commands, from, to, Use::COPY_TO.layout, &[region]) };
+        let commands = self.current.commands;
+        unsafe {
+            self.gpu.raw.cmd_copy_buffer_to_image(
+                commands,
+                from.memory.raw,
+                to.memory.raw,
+                Use::COPY_TO.layout,
+                &[region],
+            )
+        };
         Ok(())
     }
 
@@ -74,16 +93,33 @@ impl Recorder {
         corner: UVec2,
         size: UVec2,
     ) -> Result<()> {
+        let vk::BufferImageCopy { image_subresource, image_offset, image_extent, .. } =
+            region(from, 0, 0, corner, size);
+        let part = vk::ImageCopy::default().src_subresource(image_subresource).dst_subresource(image_subresource);
+        self.copy_parts(pass, from, to, &[part.src_offset(image_offset).dst_offset(image_offset).extent(image_extent)])
+    }
+
+    /// Fills a level of a cube from an image of its six faces, one under another.
+    pub fn copy_to_cube(&mut self, faces: &Image, cube: &mut Image, level: u32) -> Result<()> {
+        let side = faces.size().x;
+        let face = |index: u32| {
+            let from = region(faces, 0, 0, UVec2::new(0, index * side), UVec2::splat(side));
+            let to = from.image_subresource.mip_level(level).base_array_layer(index);
+            let part = vk::ImageCopy::default().src_subresource(from.image_subresource).dst_subresource(to);
+            part.src_offset(from.image_offset).extent(from.image_extent)
+        };
+        self.copy_parts("upload", faces, cube, &[0, 1, 2, 3, 4, 5].map(face))
+    }
+
+    fn copy_parts(&mut self, pass: &'static str, from: &Image, to: &mut Image, parts: &[vk::ImageCopy]) -> Result<()> {
         self.begin_pass(pass)?;
         self.use_image(from, Use::COPY_FROM);
         self.use_image(to, Use::COPY_TO);
         self.flush_barriers();
-        let vk::BufferImageCopy { image_subresource, image_offset, image_extent, .. } =
-            region(from, 0, 0, corner, size);
-        let part = vk::ImageCopy::default().src_subresource(image_subresource).dst_subresource(image_subresource);
-        let part = [part.src_offset(image_offset).dst_offset(image_offset).extent(image_extent)];
-        let (from, to, commands) = (from.memory.raw, to.memory.raw, self.current.commands);
-        unsafe { self.gpu.raw.cmd_copy_image(commands, from, Use::COPY_FROM.layout, to, Use::COPY_TO.layout, &part) };
+        let from_layout = Use::COPY_FROM.layout;
+        let to_layout = Use::COPY_TO.layout;
+        let commands = self.current.commands;
+        unsafe { self.gpu.raw.cmd_copy_image(commands, from.memory.raw, from_layout, to.memory.raw, to_layout, parts) };
         Ok(())
     }
 
@@ -92,9 +128,17 @@ impl Recorder {
         self.begin_pass(pass)?;
         self.use_image(image, Use::COPY_TO);
         self.flush_barriers();
-        let (color, whole) = (vk::ClearColorValue { float32: color.into() }, [image.spec().whole()]);
-        let (device, recording) = (&self.gpu.raw, self.current.commands);
-        unsafe { device.cmd_clear_color_image(recording, image.memory.raw, Use::COPY_TO.layout, &color, &whole) };
+        let color = vk::ClearColorValue { float32: color.into() };
+        let whole = [image.spec().whole()];
+        unsafe {
+            self.gpu.raw.cmd_clear_color_image(
+                self.current.commands,
+                image.memory.raw,
+                Use::COPY_TO.layout,
+                &color,
+                &whole,
+            )
+        };
         Ok(())
     }
 
@@ -106,7 +150,9 @@ impl Recorder {
         self.use_image(image, Use::COPY_FROM);
         self.use_buffer(&host, Use::COPY_TO);
         self.flush_barriers();
-        let (from, to, region) = (image.memory.raw, host.memory.raw, [region(image, 0, 0, UVec2::ZERO, size)]);
+        let from = image.memory.raw;
+        let to = host.memory.raw;
+        let region = [region(image, 0, 0, UVec2::ZERO, size)];
         unsafe {
             self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region)
         };
@@ -130,6 +176,7 @@ impl Recorder {
     fn stage<T: Pod>(&mut self, piece: &[T]) -> Result<Span> {
         if self.staged_bytes > 4 * PIECE {
             self.submit()?;
+            self.wait_until(IN_FLIGHT)?;
         }
         self.staged_bytes += size_of_val(piece);
         Ok(self.upload("staging", piece)?.span)

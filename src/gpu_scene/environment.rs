@@ -72,13 +72,16 @@ impl EnvironmentMaps {
         for (index, faces) in (0..).zip(&matte.levels) {
             rec.write_image(&mut irradiance, index, bytemuck::cast_slice(&faces.to_halves(1.0)))?;
         }
-        let glossy = cube("glossy", side, GLOSSY_LEVELS)?;
+        let mut glossy = cube("glossy", side, GLOSSY_LEVELS)?;
         for level in 0..GLOSSY_LEVELS {
-            let mut faces = glossy.level(level);
-            let side = faces.size().x;
+            let side = side >> level;
+            let mut faces = Image::new(&gpu, "faces", ImageSpec::target(FORMAT, UVec2::new(side, 6 * side)))?;
             let push = shaders::PrefilterPush { side, level, taps: taps << level };
             let shader = shaders::Prefilter { panorama: &panorama, faces: &mut faces };
             rec.dispatch(UVec3::new(side, side, 6), (), push, shader)?;
+            // SwiftShader filters across a cube's edges by borders that it renews after a copy, but not after a
+            // shader's stores.
+            rec.copy_to_cube(&faces, &mut glossy, level)?;
         }
         // The device gets on with this while the first frame's pipelines are made.
         rec.submit()?;

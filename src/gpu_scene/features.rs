@@ -1,6 +1,6 @@
 //! Which parts of the shaders and the frame a material needs.
 
-use crate::scene::{MapKey, Material};
+use crate::scene::{Map, MapKey, Material};
 use glam::Vec3;
 
 /// What a material has, or any of a scene's materials.
@@ -8,6 +8,8 @@ use glam::Vec3;
 pub struct Features {
     /// A bit for each [`MapKey`].
     pub maps: u32,
+    /// Those of them that don't repeat.
+    pub clamped_maps: u32,
     pub vertex_colors: bool,
     pub cut_out: bool,
     pub metal: bool,
@@ -37,11 +39,13 @@ impl Features {
         let coat_anisotropy = any(|material| material.coat > 0.0 && material.coat_anisotropy > 0.0);
         let is_tinted =
             |material: &Material| material.edge_tint != Vec3::ONE || material.maps.contains_key(&MapKey::EdgeTint);
+        let map_bits = |is_wanted: fn(&Map) -> bool| {
+            let maps = materials.iter().flat_map(|material| &material.maps);
+            maps.filter(|(_, map)| is_wanted(map)).fold(0, |bits, (&key, _)| bits | 1 << key as u32)
+        };
         Self {
-            maps: materials
-                .iter()
-                .flat_map(|material| material.maps.keys())
-                .fold(0, |bits, &key| bits | 1 << key as u32),
+            maps: map_bits(|_| true),
+            clamped_maps: map_bits(|map| map.clamp),
             vertex_colors: any(|material| material.vertex_colors),
             cut_out: any(|material| material.alpha_cutoff.is_some()),
             metal: any(|material| material.metallic > 0.0),

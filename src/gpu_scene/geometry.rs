@@ -1,6 +1,9 @@
 //! Every mesh, in one set of vertex buffers and one index buffer.
 
-use super::{Cluster, Clustered, Extent};
+use super::{
+    clusters::{Cluster, Clustered},
+    extent::Extent,
+};
 use crate::{
     gpu::{Attribute, Buffer, Format, Recorder},
     scene::Mesh,
@@ -15,11 +18,11 @@ pub struct Geometry {
     pub sources: Vec<Arc<Mesh>>,
     pub meshes: Vec<MeshRange>,
     pub indices: Buffer<u32>,
-    pub position: Attribute,
-    pub normal: Attribute,
-    pub uv: Attribute,
-    pub tangent: Attribute,
-    pub color: Attribute,
+    pub positions: Stream<Vec3>,
+    pub normals: Stream<Vec3>,
+    pub uvs: Stream<Vec2>,
+    pub tangents: Stream<Vec4>,
+    pub colors: Stream<[u8; 4]>,
 }
 
 pub struct MeshRange {
@@ -40,16 +43,24 @@ impl Geometry {
         let clusters = sources.par_iter().map(|mesh| Cluster::in_file_order(mesh)).collect();
         let (meshes, indices) = pack(rec, sources, sources.iter().map(|mesh| &mesh.indices[..]).collect(), clusters)?;
         const TRIPLE: Format = Format::R32G32B32_SFLOAT;
+        const QUADRUPLE: Format = Format::R32G32B32A32_SFLOAT;
         Ok(Self {
             sources: sources.to_vec(),
             meshes,
             indices,
-            position: stream(rec, "positions", sources, |mesh| &mesh.positions, Vec3::ZERO, TRIPLE)?,
-            normal: stream(rec, "normals", sources, |mesh| &mesh.normals, Vec3::ZERO, TRIPLE)?,
-            uv: stream(rec, "uvs", sources, |mesh| &mesh.uvs, Vec2::ZERO, Format::R32G32_SFLOAT)?,
-            tangent: stream(rec, "tangents", sources, |mesh| &mesh.tangents, Vec4::ZERO, Format::R32G32B32A32_SFLOAT)?,
-            color: stream(rec, "colors", sources, |mesh| &mesh.colors, [255; 4], Format::R8G8B8A8_UNORM)?,
+            positions: Stream::new(rec, "positions", sources, |mesh| &mesh.positions, Vec3::ZERO, TRIPLE)?,
+            normals: Stream::new(rec, "normals", sources, |mesh| &mesh.normals, Vec3::ZERO, TRIPLE)?,
+            uvs: Stream::new(rec, "uvs", sources, |mesh| &mesh.uvs, Vec2::ZERO, Format::R32G32_SFLOAT)?,
+            tangents: Stream::new(rec, "tangents", sources, |mesh| &mesh.tangents, Vec4::ZERO, QUADRUPLE)?,
+            colors: Stream::new(rec, "colors", sources, |mesh| &mesh.colors, [255; 4], Format::R8G8B8A8_UNORM)?,
         })
+    }
+
+    /// This must come before that many are drawn.
+    pub fn reserve_instances(&mut self, rec: &mut Recorder, count: usize) -> Result<()> {
+        self.uvs.reserve_instances(rec, count)?;
+        self.tangents.reserve_instances(rec, count)?;
+        self.colors.reserve_instances(rec, count)
     }
 
     /// Takes on clusters that draw faster but were slow to build, one entry for each mesh.
@@ -69,7 +80,9 @@ fn pack(
     let total = indices.iter().map(|list| list.len()).sum();
     ensure!(u32::try_from(total).is_ok(), "the scene has more than the limit of {} triangles", u32::MAX / 3);
     let mut buffer = Buffer::new(rec.gpu(), "indices", total)?;
-    let (mut first_vertex, mut first_index, mut meshes) = (0, 0, Vec::new());
+    let mut first_vertex = 0;
+    let mut first_index = 0;
+    let mut meshes = Vec::new();
     for ((mesh, indices), clusters) in sources.iter().zip(indices).zip(clusters) {
         rec.write_buffer(&mut buffer, first_index as usize, indices)?;
         let extent = Extent::around(clusters.iter().map(|cluster| cluster.extent));
@@ -80,25 +93,52 @@ fn pack(
     Ok((meshes, buffer))
 }
 
-/// One attribute of all meshes. A mesh that lacks it gets `absent`, which takes no memory if they all do.
-fn stream<T: Pod>(
-    rec: &mut Recorder,
+/// One attribute of all meshes.
+pub struct Stream<T> {
+    pub buffer: Buffer<T>,
+    pub attribute: Attribute,
     name: &'static str,
-    meshes: &[Arc<Mesh>],
-    values: impl Fn(&Mesh) -> &Vec<T>,
-    absent: T,
     format: Format,
-) -> Result<Attribute> {
-    if meshes.iter().all(|mesh| values(mesh).is_empty()) {
-        return Ok(rec.create_buffer(name, &[absent])?.constant(format));
+    /// If no mesh has the attribute, the value that stands for it. The buffer then holds that for each instance, since
+    /// not every device takes a stride of 0.
+    constant: Option<T>,
+    len: usize,
+}
+
+impl<T: Pod> Stream<T> {
+    /// A mesh that lacks the attribute gets `absent`.
+    fn new(
+        rec: &mut Recorder,
+        name: &'static str,
+        meshes: &[Arc<Mesh>],
+        values: impl Fn(&Mesh) -> &Vec<T>,
+        absent: T,
+        format: Format,
+    ) -> Result<Self> {
+        if meshes.iter().all(|mesh| values(mesh).is_empty()) {
+            return Self::constant(rec, name, absent, format, 1);
+        }
+        let len = meshes.iter().map(|mesh| mesh.positions.len()).sum();
+        let mut buffer = Buffer::new(rec.gpu(), name, len)?;
+        let mut first = 0;
+        for mesh in meshes {
+            let given = values(mesh);
+            rec.write_buffer(&mut buffer, first, given)?;
+            rec.write_buffer(&mut buffer, first + given.len(), &vec![absent; mesh.positions.len() - given.len()])?;
+            first += mesh.positions.len();
+        }
+        Ok(Self { attribute: buffer.per_vertex(format, 0), buffer, name, format, constant: None, len })
     }
-    let mut buffer = Buffer::new(rec.gpu(), name, meshes.iter().map(|mesh| mesh.positions.len()).sum())?;
-    let mut first = 0;
-    for mesh in meshes {
-        let (count, given) = (mesh.positions.len(), values(mesh));
-        rec.write_buffer(&mut buffer, first, given)?;
-        rec.write_buffer(&mut buffer, first + given.len(), &vec![absent; count - given.len()])?;
-        first += count;
+
+    fn constant(rec: &mut Recorder, name: &'static str, value: T, format: Format, len: usize) -> Result<Self> {
+        let buffer = rec.create_buffer(name, &vec![value; len])?;
+        Ok(Self { attribute: buffer.per_instance(format, 0), buffer, name, format, constant: Some(value), len })
     }
-    Ok(buffer.per_vertex(format, 0))
+
+    fn reserve_instances(&mut self, rec: &mut Recorder, count: usize) -> Result<()> {
+        if let Some(value) = self.constant.filter(|_| self.len < count) {
+            *self = Self::constant(rec, self.name, value, self.format, count)?;
+        }
+        Ok(())
+    }
 }

@@ -2,8 +2,8 @@
 //! neighbouring copies of a small mesh share theirs.
 
 use super::{
-    Geometry,
     extent::{Extent, halve},
+    geometry::Geometry,
 };
 use crate::scene::{Bounds, Instance, Mesh, Scene};
 use glam::DAffine3;
@@ -34,7 +34,8 @@ pub struct Group {
 
 impl Groups {
     pub fn of(scene: &Scene, geometry: &Geometry) -> Self {
-        let (mut groups, mut alike) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
+        let mut groups = Self::default();
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
         for (index, instance @ Instance { mesh, world_from_model, materials }) in scene.instances.iter().enumerate() {
             let source = &scene.meshes[*mesh];
             let world_from_mesh = *world_from_model * DAffine3::from_translation(source.origin);

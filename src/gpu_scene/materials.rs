@@ -1,10 +1,10 @@
 //! Materials and their textures on the device.
 
-use super::{Features, same_objects};
+use super::features::Features;
 use crate::{
-    gpu::{Buffer, Format, Image, ImageSpec, Recorder, Shape, TextureSet},
-    scene::{MapKey, Material, Scene, Texture, TextureFormat, printable},
-    shaders::{self, Keys},
+    gpu::{Buffer, Format, Image, ImageSpec, MaterialSet, Recorder, Shape},
+    scene::{MapKey, Material, Scene, Texture, TextureFormat, printable, same_objects},
+    shaders::{self, MaterialRecord},
 };
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2, Vec4};
@@ -15,15 +15,16 @@ use std::{
 
 pub struct Materials {
     pub sources: Vec<Material>,
-    pub buffer: Buffer<shaders::Material>,
+    pub buffer: Buffer<MaterialRecord>,
     pub each: Vec<Features>,
-    pub texture_sets: Vec<TextureSet>,
+    pub sets: Vec<MaterialSet>,
     pub any: Features,
     pub brightest_emission: f32,
     /// Has the lighting ready for every lobe, so that an edit never waits for that large shader to compile.
     pub editable: bool,
     textures: Vec<Arc<Texture>>,
-    images: Vec<Image>,
+    /// One for each texture.
+    pub images: Vec<Image>,
     /// Fills the slots of maps that a material lacks. It is never sampled.
     blank: Image,
 }
@@ -35,7 +36,7 @@ impl Materials {
             sources: Vec::new(),
             buffer: Buffer::new(rec.gpu(), "materials", 0)?,
             each: Vec::new(),
-            texture_sets: Vec::new(),
+            sets: Vec::new(),
             any: Features::default(),
             brightest_emission: 0.0,
             editable: false,
@@ -55,36 +56,22 @@ impl Materials {
         if self.brightest_emission > 0.0 { (self.brightest_emission / 32768.0).max(f32::MIN_POSITIVE) } else { 1.0 }
     }
 
+    pub fn are_those_of(&self, scene: &Scene) -> bool {
+        same_objects(&self.textures, &scene.textures) && self.sources == scene.materials
+    }
+
     /// Returns whether shadows may have changed. Those of an opaque material don't depend on its keys.
     pub fn update(&mut self, rec: &mut Recorder, scene: &Scene, warnings: &mut Vec<String>) -> Result<bool> {
         let new_textures = !same_objects(&self.textures, &scene.textures);
-        if !new_textures && self.sources == scene.materials {
-            return Ok(false);
-        }
         scene.check_maps()?;
         if new_textures {
             self.images = scene.textures.iter().map(|texture| upload(rec, texture, warnings)).collect::<Result<_>>()?;
             self.textures.clone_from(&scene.textures);
         }
-        let mut shared = HashMap::new();
-        let mut texture_sets = Vec::new();
-        for material in &scene.materials {
-            let maps = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| (map.texture, map.clamp)));
-            let set = match shared.entry(maps) {
-                Entry::Occupied(set) => set.into_mut(),
-                Entry::Vacant(slot) => {
-                    let bound = maps
-                        .map(|map| map.map_or((&self.blank, false), |(texture, clamp)| (&self.images[texture], clamp)));
-                    slot.insert(rec.texture_set::<shaders::Gbuffer>(&bound)?)
-                }
-            };
-            texture_sets.push(set.clone());
-        }
-        self.texture_sets = texture_sets;
         let emissions = scene.materials.iter().map(|material| material.emission_color.max_element());
         self.brightest_emission = emissions.fold(0.0, f32::max);
-        let records = Vec::from_iter(scene.materials.iter().map(|material| record(material, self.emission_scale())));
-        self.buffer = rec.create_buffer("materials", &records)?;
+        self.buffer = rec.create_buffer("materials", &records(&scene.materials, self.emission_scale()))?;
+        self.sets = self.bind(rec, &scene.materials)?;
         let before = std::mem::replace(&mut self.each, scene.materials.chunks(1).map(Features::of).collect());
         let casts_as_before = |index: usize| {
             self.sources[index] == scene.materials[index] || (before[index].is_opaque() && self.is_opaque(index))
@@ -94,29 +81,61 @@ impl Materials {
         self.sources.clone_from(&scene.materials);
         Ok(!same_shadows)
     }
+
+    /// Materials with the same maps share a descriptor set.
+    fn bind(&self, rec: &mut Recorder, materials: &[Material]) -> Result<Vec<MaterialSet>> {
+        let mut shared = HashMap::new();
+        let mut sets = Vec::new();
+        for (index, material) in materials.iter().enumerate() {
+            let textures = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| map.texture));
+            let set = match shared.entry(textures) {
+                Entry::Occupied(set) => set.into_mut(),
+                Entry::Vacant(slot) => {
+                    let maps = textures.map(|texture| texture.map_or(&self.blank, |texture| &self.images[texture]));
+                    slot.insert(rec.material_set::<shaders::Gbuffer, _>(&maps, &self.buffer)?)
+                }
+            };
+            sets.push(set.with_record(index));
+        }
+        Ok(sets)
+    }
 }
 
-impl From<&Material> for Keys {
+impl From<&Material> for shaders::Material {
     fn from(material: &Material) -> Self {
         macro_rules! copy {
             ($($key:ident)*) => { Self { $($key: material.$key,)* ..Self::default() } };
         }
         copy!(base_color metallic specular_color roughness edge_tint anisotropy coat_color coat sheen_color
-            sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy)
+            sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy
+            opacity)
     }
 }
 
-fn record(material: &Material, emission_scale: f32) -> shaders::Material {
+fn records(materials: &[Material], emission_scale: f32) -> Vec<MaterialRecord> {
+    // Light spreads across the seam between two materials that scatter alike, such as a face's and a neck's.
+    let mut profiles = HashMap::new();
+    let mut records = Vec::new();
+    for (index, material) in (0..).zip(materials) {
+        let scattering = material.subsurface_radius.extend(material.subsurface).to_array().map(f32::to_bits);
+        let diffusion_profile = *profiles.entry(scattering).or_insert(index);
+        records.push(MaterialRecord { diffusion_profile, ..record(material, emission_scale) });
+    }
+    records
+}
+
+fn record(material: &Material, emission_scale: f32) -> MaterialRecord {
     let map = |key| material.maps.get(&key).copied().unwrap_or_default();
-    let angles = [material.anisotropy_angle, material.coat_anisotropy_angle].map(f32::to_radians);
-    shaders::Material {
-        keys: Keys { emission_color: material.emission_color / emission_scale, ..material.into() },
+    let anisotropy_angle = material.anisotropy_angle.to_radians();
+    let coat_anisotropy_angle = material.coat_anisotropy_angle.to_radians();
+    MaterialRecord {
+        factors: shaders::Material { emission_color: material.emission_color / emission_scale, ..material.into() },
         tangent_axis: material.tangent_axis.unwrap_or_default().normalize_or_zero(),
-        anisotropy_angle: angles[0],
-        coat_anisotropy_angle: angles[1],
-        turn: Vec2::from_angle(angles[0]),
-        coat_turn: Vec2::from_angle(angles[1]),
-        opacity: material.opacity,
+        anisotropy_angle,
+        coat_anisotropy_angle,
+        turn: Vec2::from_angle(anisotropy_angle),
+        coat_turn: Vec2::from_angle(coat_anisotropy_angle),
+        diffusion_profile: 0,
         alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
         transmission: material.transmission,
         ior: material.ior,
@@ -149,7 +168,8 @@ fn upload(rec: &mut Recorder, texture: &Texture, warnings: &mut Vec<String>) -> 
     let whole = ImageSpec::target(format, UVec2::new(texture.width, texture.height));
     let limit = rec.gpu().max_image_size();
     let skipped = (0..).take_while(|&level| whole.level_size(level).max_element() > limit).count();
-    let (size, levels) = (whole.level_size(skipped as u32), &texture.levels[skipped..]);
+    let size = whole.level_size(skipped as u32);
+    let levels = &texture.levels[skipped..];
     if skipped > 0 {
         let Texture { width, height, .. } = texture;
         warnings.push(format!(

@@ -72,7 +72,8 @@ impl Shadowed {
     }
 }
 
-/// The light's power that falls on the sphere around the scene, over that sphere's area.
+/// The light's power that falls on the sphere around the scene, over that sphere's area. A short range
+/// counts for the share of the scene that it reaches.
 fn importance(light: &Light, bounds: &Bounds) -> f64 {
     let brightness = f64::from(light.color.element_sum()) * f64::from(light.intensity);
     let cone_of = |cosine: f64| TAU * (1.0 - cosine);
@@ -88,5 +89,6 @@ fn importance(light: &Light, bounds: &Bounds) -> f64 {
     let radius = bounds.radius().max(f64::MIN_POSITIVE.sqrt());
     // From far away the scene takes pi r^2 / d^2 of the directions, and from inside all of them.
     let filled = (PI * radius * radius / light.position.distance_squared(bounds.center())).min(cone_of(-1.0));
-    brightness * cone.min(filled) / (4.0 * PI * radius * radius)
+    let reached = light.range.map_or(1.0, |range| (f64::from(range) / radius).powi(2).min(1.0));
+    reached * brightness * cone.min(filled) / (4.0 * PI * radius * radius)
 }

@@ -105,7 +105,9 @@ fn input_kind(input: &Path, files: &Files) -> Result<SourceKind> {
     let name = path.display();
     Ok(match FileKind::of(&path) {
         // Reading a foreign model gives the message that names its format.
-        FileKind::Model | FileKind::ForeignModel(_) | FileKind::Zip | FileKind::Tar => SourceKind::Model(path),
+        FileKind::Model | FileKind::ForeignModel(_) | FileKind::ForeignArchive | FileKind::Zip | FileKind::Tar => {
+            SourceKind::Model(path)
+        }
         FileKind::Image => SourceKind::Environment(path),
         FileKind::SceneFile => SourceKind::SceneFile { text: text::decode(&text::read(files, &path)?), path },
         FileKind::MaterialLibrary => bail!("{name} is a material library; open the .obj model that uses it"),

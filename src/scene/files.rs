@@ -38,7 +38,7 @@ impl Opened {
     }
 }
 
-/// A folder's names, under their lower-case forms. Those that differ only in case are sorted.
+/// A folder's names, under their folded forms. Those that differ only in case are sorted.
 type Listing = FxHashMap<String, Vec<OsString>>;
 
 /// It lists each folder and unpacks each archive once, so it is for one load only.
@@ -157,7 +157,7 @@ impl Files {
             names.sort();
             let mut listing = Listing::default();
             for name in names {
-                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+                listing.entry(kinds::folded(&name.to_string_lossy())).or_default().push(name);
             }
             Arc::new(listing)
         };

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::ImageFormat;
+use unicode_normalization::UnicodeNormalization;
 
 /// Other programs' model formats: the extensions, and the name that a message gives.
 const FOREIGN_MODELS: &[(&[&str], &str)] = &[
@@ -28,6 +29,8 @@ pub enum FileKind {
     Model,
     /// A model in the named format, which isn't read.
     ForeignModel(&'static str),
+    /// One that isn't unpacked.
+    ForeignArchive,
     MaterialLibrary,
     SceneFile,
     Image,
@@ -45,6 +48,8 @@ impl FileKind {
         }
         match extension.as_str() {
             "obj" => Self::Model,
+            "" if is_gzipped(path) => Self::Model,
+            "rar" | "7z" | "xz" | "bz2" | "zst" => Self::ForeignArchive,
             "mtl" => Self::MaterialLibrary,
             "toml" => Self::SceneFile,
             "zip" => Self::Zip,
@@ -61,6 +66,11 @@ impl FileKind {
 
 pub fn is_gzipped(path: &Path) -> bool {
     path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz") || last.eq_ignore_ascii_case("tgz"))
+}
+
+/// What two spellings of a name have in common, whatever their letter case and however their accents are encoded.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 /// The file's name with no `.gz` after it.

@@ -17,6 +17,7 @@ use super::{
     model::Model,
     obj, panorama,
     read_maps::{Draft, read_maps},
+    subject,
 };
 
 /// Which of a model's own axes points up.
@@ -70,6 +71,11 @@ impl Loader {
         scene.meshes = models.into_par_iter().map(|model| Arc::new(model.into_mesh())).collect();
         scene.textures = finish_textures::finish(&scene, drafts);
         scene.add_tangents(false);
+        if scene.camera.position.is_none() && subject::is_scattered(&scene) {
+            let message = "some parts of the scene are far from the rest, so all are tiny in a picture that frames them; \
+                           set `camera.position` and `camera.target` to see one";
+            scene.warnings.push(message.into());
+        }
         Ok(scene)
     }
 

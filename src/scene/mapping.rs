@@ -38,17 +38,19 @@ struct Worn<'a> {
 }
 
 fn project_where_needed(model: &mut Model, worn: &[Worn], warnings: &mut Warnings) {
-    let counts = model.geometry.triangles_without_uvs();
+    let counts = model.geometry.count_uvs();
     let mut parts = FxHashSet::default();
-    for Worn { part, recipe } in worn.iter().filter(|worn| counts[worn.part] > 0) {
-        let message = format!(
-            "{}: the material `{}` has maps, but {} of its triangles have no texture coordinates (`vt`); the maps are \
-             projected onto them along the axes",
-            model.path.display(),
-            excerpt(&recipe.material.name),
-            counts[*part]
-        );
-        warnings.add("no texture coordinates", message);
+    for Worn { part, recipe } in worn.iter().filter(|worn| counts[worn.part].without_uvs > 0) {
+        // A few faces without, such as a cap that no one sees, are usual.
+        if counts[*part].with_uvs == 0 {
+            let message = format!(
+                "{}: the material `{}` has maps, but its faces have no texture coordinates (`vt`); the maps are \
+                 projected onto them along the axes",
+                model.path.display(),
+                excerpt(&recipe.material.name),
+            );
+            warnings.add("no texture coordinates", message);
+        }
         parts.insert(*part);
     }
     if !parts.is_empty() {

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Material, Mesh,
+    encoding::Decoder,
     files::{self, Files},
     kinds::{self, FileKind},
     messages::{Warnings, excerpt},
     mtl::{self, Definition},
     obj::{Geometry, statement::without_comment},
     srgb_from_linear,
-    text::Decoder,
 };
 
 /// The name of the material of faces that have none, by which a scene can set it.
@@ -42,6 +42,9 @@ impl Model {
         let path = &match FileKind::of(path) {
             FileKind::ForeignModel(format) => {
                 bail!("{} is a {format} file, which burnish doesn't read; export it as an .obj model", path.display())
+            }
+            FileKind::ForeignArchive => {
+                bail!("{} is a kind of archive that burnish doesn't read; unpack it first", path.display())
             }
             FileKind::Zip | FileKind::Tar => files.model_in(path)?,
             _ => path.to_owned(),

@@ -12,11 +12,12 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::{
+    encoding::Decoder,
     files::{self, Files},
     messages::{Warnings, excerpt},
     obj::statement,
     recipe::Recipe,
-    text::{self, Decoder},
+    text,
 };
 
 const COLOR_KEYWORDS: &[&str] = &["Ka", "Kd", "Ks", "Ke", "Tf", "Ps"];

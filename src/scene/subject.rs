@@ -36,6 +36,7 @@ impl Piece {
 
 /// The box around all but the specks. `pieces` gives about every nth triangle, and `whole` holds them all.
 pub fn bounds<P: ParallelIterator<Item = Piece>>(whole: Bounds, stride: usize, pieces: impl Fn(usize) -> P) -> Bounds {
+    let whole = with_area(whole, stride, &pieces);
     let is_compact = |spread: &Spread| whole.radius() <= BULK / 2.0 * spread.deviation;
     let everything = Spread { center: whole.center(), deviation: f64::INFINITY };
     if stride > 1 && everything.of_bulk(pieces(stride)).is_some_and(|sampled| is_compact(&sampled)) {
@@ -65,6 +66,22 @@ pub fn bounds<P: ParallelIterator<Item = Piece>>(whole: Bounds, stride: usize, p
         subject = grown;
     }
     whole
+}
+
+/// `whole`, unless faces of no area reach well out of the rest.
+fn with_area<P: ParallelIterator<Item = Piece>>(whole: Bounds, stride: usize, pieces: &impl Fn(usize) -> P) -> Bounds {
+    let around = |stride: usize, least_area: f64| {
+        let kept = pieces(stride).filter(|piece| piece.area >= least_area);
+        kept.map(|piece| piece.bounds).reduce(Bounds::default, Bounds::union)
+    };
+    let fills = |inner: Bounds, outer: Bounds, margin: f64| {
+        (inner.min - outer.min).max(outer.max - inner.max).max_element() <= margin * inner.radius()
+    };
+    if stride > 1 && fills(around(stride, f64::MIN_POSITIVE), whole, 0.1) {
+        return whole;
+    }
+    let solid = around(1, f64::MIN_POSITIVE);
+    if solid.is_empty() || fills(solid, around(1, 0.0), 0.02) { whole } else { solid }
 }
 
 /// Where the area lies.
@@ -106,31 +123,69 @@ impl Spread {
     }
 }
 
-pub fn of_scene(scene: &Scene) -> Bounds {
-    let mut instance_counts = vec![0; scene.meshes.len()];
-    scene.instances.iter().for_each(|instance| instance_counts[instance.mesh] += 1);
-    let (crowds, others): (Vec<_>, Vec<_>) =
-        scene.instances.iter().partition(|instance| instance_counts[instance.mesh] > CROWD);
+/// A scene, cut into pieces.
+struct Pieces<'a> {
+    scene: &'a Scene,
+    /// Each is one piece.
+    crowds: Vec<&'a Instance>,
+    /// Each of their triangles is one.
+    others: Vec<&'a Instance>,
+}
 
-    let whole_instance = |instance: &&Instance| {
-        let bounds = scene.meshes[instance.mesh].bounds.transformed(&instance.world_from_model);
-        Piece { bounds, area: bounds.radius().powi(2) }
+impl<'a> Pieces<'a> {
+    fn of(scene: &'a Scene) -> Self {
+        let mut instance_counts = vec![0; scene.meshes.len()];
+        scene.instances.iter().for_each(|instance| instance_counts[instance.mesh] += 1);
+        let (crowds, others) = scene.instances.iter().partition(|instance| instance_counts[instance.mesh] > CROWD);
+        Self { scene, crowds, others }
+    }
+
+    /// The stride that gives about `SAMPLES` triangles.
+    fn sampling_stride(&self) -> usize {
+        let count: usize = self.others.iter().map(|instance| self.scene.meshes[instance.mesh].indices.len() / 3).sum();
+        count.div_ceil(SAMPLES)
+    }
+
+    fn every(&self, stride: usize) -> impl ParallelIterator<Item = Piece> {
+        let whole_instance = |instance: &&Instance| {
+            let bounds = self.scene.meshes[instance.mesh].bounds.transformed(&instance.world_from_model);
+            Piece { bounds, area: bounds.radius().powi(2) }
+        };
+        let triangles = move |instance: &&Instance| {
+            let mesh = &*self.scene.meshes[instance.mesh];
+            // A small mesh is looked at closely, however large the others are.
+            let stride = stride.clamp(1, 1 + mesh.indices.len() / 3 / 256);
+            let world_from_model = instance.world_from_model;
+            let scale = world_from_model.matrix3.determinant().abs().cbrt();
+            mesh.indices.as_chunks::<3>().0.par_iter().step_by(stride).map(move |triangle| {
+                let in_mesh = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
+                let in_world = in_mesh.map(|position| world_from_model.transform_point3(mesh.origin + position));
+                let piece = Piece::triangle(in_world, scale * in_mesh[0].length());
+                Piece { area: piece.area * stride as f64, ..piece }
+            })
+        };
+        self.others.par_iter().flat_map(triangles).chain(self.crowds.par_iter().map(whole_instance))
+    }
+}
+
+pub fn of_scene(scene: &Scene) -> Bounds {
+    let pieces = Pieces::of(scene);
+    bounds(scene.bounds(), pieces.sampling_stride(), |stride| pieces.every(stride))
+}
+
+/// Whether the subject is in parts that lie so far apart that each is a dot in a picture of them all.
+pub fn is_scattered(scene: &Scene) -> bool {
+    const SLICES: f64 = 64.0;
+    const MOST_FILLED: u32 = 6;
+    let pieces = Pieces::of(scene);
+    let filled_slices = |around: Bounds| {
+        let axis = (around.max - around.min).max_position();
+        let slice =
+            |point: DVec3| ((point - around.min) / (around.max - around.min) * SLICES)[axis].clamp(0.0, 63.0) as u32;
+        let slices =
+            |piece: Piece| (u64::MAX >> (63 - slice(piece.bounds.max))) & (u64::MAX << slice(piece.bounds.min));
+        pieces.every(pieces.sampling_stride()).map(slices).reduce(|| 0, |a, b| a | b).count_ones()
     };
-    let triangles = |instance: &Instance, stride: usize| {
-        let mesh = &*scene.meshes[instance.mesh];
-        let world_from_model = instance.world_from_model;
-        let scale = world_from_model.matrix3.determinant().abs().cbrt();
-        mesh.indices.as_chunks::<3>().0.par_iter().step_by(stride).map(move |triangle| {
-            let in_mesh = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
-            let in_world = in_mesh.map(|position| world_from_model.transform_point3(mesh.origin + position));
-            let piece = Piece::triangle(in_world, scale * in_mesh[0].length());
-            Piece { area: piece.area * stride as f64, ..piece }
-        })
-    };
-    let count: usize = others.iter().map(|instance| scene.meshes[instance.mesh].indices.len() / 3).sum();
-    bounds(scene.bounds(), count.div_ceil(SAMPLES), |stride| {
-        let own_stride = move |instance: &Instance| stride.min(1 + scene.meshes[instance.mesh].indices.len() / 3 / 256);
-        let triangles = others.par_iter().flat_map(move |instance| triangles(instance, own_stride(instance)));
-        triangles.chain(crowds.par_iter().map(whole_instance))
-    })
+    let is_sparse = |around: Bounds| around.radius() > 0.0 && filled_slices(around) <= MOST_FILLED;
+    is_sparse(scene.bounds()) && is_sparse(scene.subject_bounds())
 }

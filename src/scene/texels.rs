@@ -103,8 +103,9 @@ impl Mask {
         }
         let clear = opacity.iter().filter(|&&value| value < CLEAR).count();
         let solid = opacity.len() - clear - partial;
-        // An edge between the two that is blurred over many texels is still an edge, if it takes little of the image.
-        let has_soft_edges = partial * 10 <= opacity.len() && partial <= clear.min(solid);
+        // Grass is much of it edge, and an edge that is blurred over many texels is still one, if it takes little room.
+        let has_soft_edges =
+            partial * 2 <= opacity.len() && away_from_edges * 6 <= opacity.len() && away_from_edges <= clear.min(solid);
         let is_clear_or_solid = partial * 4 <= opacity.len() && away_from_edges * 200 <= opacity.len();
         Self { is_clear_or_solid, is_outline: clear > 0 && solid > 0 && (is_clear_or_solid || has_soft_edges) }
     }

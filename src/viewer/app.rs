@@ -131,7 +131,7 @@ impl App {
             return None;
         }
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
-        (size.min_element() > 0).then(|| size.min(UVec2::splat(self.screen.renderer.rec.gpu().max_image_size())))
+        (size.min_element() > 0).then(|| size.min(UVec2::splat(self.screen.renderer.gpu().max_image_size())))
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -144,12 +144,12 @@ impl App {
         let output = self.run_interface();
         self.state.keep_rescue_copy();
         self.input.handle_platform_output(&self.window, output.platform_output);
-        self.screen.overlay.update_textures(&mut self.screen.renderer.rec, output.textures_delta)?;
+        self.screen.overlay.update_textures(self.screen.renderer.recorder(), output.textures_delta)?;
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
 
         let drew_scene = self.draw_scene()?;
         let was_shown = self.screen.present(size, output.pixels_per_point, &shapes)?;
-        let rec = &mut self.screen.renderer.rec;
+        let rec = self.screen.renderer.recorder();
         if drew_scene {
             self.screen.canvas.close_frame(rec)?;
         }
@@ -183,7 +183,7 @@ impl App {
         let mut output = FullOutput::default();
         for events in runs.chain([&[][..]]) {
             let run = RawInput { events: events.to_vec(), ..input.take() };
-            let device = ui::Device { gpu: self.screen.renderer.rec.gpu(), pace: &self.screen.canvas.pace };
+            let device = ui::Device { gpu: self.screen.renderer.gpu(), pace: &self.screen.canvas.pace };
             output.append(self.input.egui_ctx().run_ui(run, |ui| self.interface.show(ui, &mut self.state, &device)));
         }
         output
@@ -191,7 +191,8 @@ impl App {
 
     /// Returns whether there was anything to draw.
     fn draw_scene(&mut self) -> Result<bool> {
-        let (state, renderer) = (&mut self.state, &mut self.screen.renderer);
+        let state = &mut self.state;
+        let renderer = &mut self.screen.renderer;
         let Some(document) = &state.document else { return Ok(false) };
         let subject = Subject {
             camera: state.navigation.camera,
@@ -207,7 +208,7 @@ impl App {
         let drew_scene = self.screen.canvas.step(renderer, document.scene(), subject)?;
         state.messages.warn(renderer.take_warnings());
         if !drew_scene && self.screen.canvas.next_step().is_none() && std::mem::take(&mut state.wants_screenshot) {
-            state.save_screenshot(&self.screen.canvas.read(&mut renderer.rec, state.split_at)?);
+            state.save_screenshot(&self.screen.canvas.read(renderer.recorder(), state.split_at)?);
             self.window.request_redraw();
         }
         Ok(drew_scene)

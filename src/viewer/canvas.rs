@@ -3,9 +3,8 @@
 use super::pace::Pace;
 use crate::{
     Channel, Picture, Renderer,
-    frame::{Request, Sample, wireframe},
     gpu::{Gpu, Image, Recorder},
-    renderer::default_samples,
+    renderer::{Overrides, Request, Sample, default_samples},
     scene::{Camera, Scene, Shading},
 };
 use anyhow::{Context, Result};
@@ -66,13 +65,12 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
-        let (pace, drafted_at) = (Pace::new(gpu.is_software()), Instant::now());
         Self {
-            pace,
+            pace: Pace::new(gpu.tuning.first_draft_scale),
             sizes: HashSet::new(),
             subject: None,
             pictures: Vec::new(),
-            drafted_at,
+            drafted_at: Instant::now(),
             samples_drawn: 0,
             samples_per_side: 0,
         }
@@ -102,12 +100,14 @@ impl Canvas {
             return Ok(false);
         }
         let Subject { camera, size, study, .. } = subject;
-        let (sides, count) = (study.sides(), default_samples(scene));
+        let sides = study.sides();
+        let count = default_samples(scene);
         let still = |index| Request::still(camera, size, Sample { index, count });
-        renderer.rec.timing = true;
+        renderer.recorder().timing = true;
         if before == Some(subject) {
-            let (side, index) = (self.samples_drawn / count, self.samples_drawn % count);
-            self.pace.begin(renderer.rec.frame(), size, false);
+            let side = self.samples_drawn / count;
+            let index = self.samples_drawn % count;
+            self.pace.begin(renderer.recorder().frame(), size, false);
             self.draw(renderer, scene, study, side as usize, still(index))?;
             self.samples_drawn += 1;
             return Ok(true);
@@ -122,10 +122,11 @@ impl Canvas {
             // A few sizes serve a window whose edge is being dragged, since each new one needs new targets.
             draft.size = draft.size.map(|side| 1 << side.ilog2());
         }
-        self.pace.begin(renderer.rec.frame(), draft.size, true);
+        self.pace.begin(renderer.recorder().frame(), draft.size, true);
         self.pictures.truncate(sides.len());
         (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
-        (self.samples_drawn, self.samples_per_side) = (0, count);
+        self.samples_drawn = 0;
+        self.samples_per_side = count;
         Ok(true)
     }
 
@@ -133,8 +134,7 @@ impl Canvas {
     pub fn close_frame(&mut self, rec: &mut Recorder) -> Result<()> {
         rec.close_frame();
         rec.timing = false;
-        // Frames in flight keep a GPU busy. On the processor they would only make the window lag.
-        if rec.gpu().is_software() || self.next_step().is_none() {
+        if rec.gpu().tuning.viewer_waits_for_frames || self.next_step().is_none() {
             rec.wait_until(0)?;
         }
         self.pace.record(rec.times.drain(..));
@@ -149,7 +149,8 @@ impl Canvas {
         let size = self.pictures[0].size();
         let mut pixels = rec.read_image::<[u8; 4]>(&self.pictures[0])?;
         if let Some(right) = self.pictures.get(1) {
-            let (right, width) = (rec.read_image(right)?, size.x as usize);
+            let right = rec.read_image(right)?;
+            let width = size.x as usize;
             let first = (split_at * width as f32) as usize;
             for (row, right) in pixels.chunks_mut(width).zip(right.chunks(width)) {
                 row[first..].copy_from_slice(&right[first..]);
@@ -165,27 +166,17 @@ impl Canvas {
         scene: &Scene,
         study: Study,
         side: usize,
-        request: Request,
+        mut request: Request,
     ) -> Result<()> {
-        let (look, mut request) = (study.sides()[side], request);
-        self.sizes.insert(request.size);
-        renderer.update(scene)?;
-        match look {
+        let mut overrides = Overrides { shading: None, wireframe: study.wireframe };
+        match study.sides()[side] {
             Look::Lit => {}
             Look::Channel(channel) => request.channel = Some(channel),
-            Look::Shading(shading) => renderer.scene.settings.shading = shading,
+            Look::Shading(shading) => overrides.shading = Some(shading),
         }
-        let (display, view) = renderer.draw(request)?;
-
-        let rec = &mut renderer.rec;
-        if self.pictures.get(side).is_none_or(|picture| picture.spec() != display.spec()) {
-            let picture = Image::new(rec.gpu(), "picture", display.spec())?;
-            self.pictures.splice(side..self.pictures.len().min(side + 1), [picture]);
-        }
-        rec.copy_image(&display, &mut self.pictures[side])?;
-        if study.wireframe && rec.gpu().draws_edges() {
-            wireframe::draw(rec, &renderer.scene, &view, &mut self.pictures[side])?;
-        }
+        self.sizes.insert(request.size);
+        let picture = renderer.draw_and_keep(scene, request, overrides, self.pictures.get(side).cloned())?;
+        self.pictures.splice(side..self.pictures.len().min(side + 1), [picture]);
         Ok(())
     }
 }

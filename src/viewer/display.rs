@@ -6,7 +6,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
     sync::Once,
 };
-use winit::event_loop::EventLoop;
+use winit::{error::EventLoopError, event_loop::EventLoop};
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
@@ -34,8 +34,21 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     outcome.map_err(|panic| CAUSE.take().unwrap_or_else(|| panic::resume_unwind(panic)))
 }
 
+fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let builder = &mut EventLoop::builder();
+    // The default menu's Cmd+Q would end the program without asking about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+    // winit 0.30 hears of no dropped file on Wayland, so the desktop's X server is used if it has one.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
+    }
+    builder.build()
+}
+
 pub fn connect() -> Result<EventLoop<()>> {
-    let cause = match guard(EventLoop::new) {
+    let cause = match guard(event_loop) {
         Ok(Ok(event_loop)) => return Ok(event_loop),
         // An error of the system's starts with a place in winit's source.
         Ok(Err(error)) => error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()),

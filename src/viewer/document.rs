@@ -6,7 +6,6 @@ use super::{
     watch::{Stamp, Watch, stamp},
 };
 use crate::{
-    gpu_scene::studio,
     scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, Settings, builtin},
     writing::{check_no_clash, write_atomically},
 };
@@ -214,10 +213,10 @@ impl Document {
     /// Returns its index. The studio goes out when a scene has a light, so its own lights join the scene first.
     pub fn add_light(&mut self, light: Light) -> usize {
         self.edit(|scene| {
-            if scene.lights.is_empty() {
-                let environment = scene.environment.get_or_insert_with(Environment::default);
-                scene.lights.extend(environment.image.is_none().then(|| studio::key_light(environment)));
-            }
+            let lighting = scene.lighting();
+            let lights = lighting.lights.into_owned();
+            scene.environment = lighting.environment;
+            scene.lights = lights;
             scene.lights.push(light);
         });
         self.light_origins.resize(self.scene.lights.len(), None);

@@ -32,9 +32,7 @@ impl LiveShaders {
     }
 
     pub fn apply(&self, renderer: &mut Renderer) -> Result<()> {
-        // Whatever was kept from earlier frames, the old shaders drew.
-        renderer.scene.revision += 1;
-        renderer.rec.replace_shaders(self.last_good.clone())
+        renderer.replace_shaders(self.last_good.clone())
     }
 
     /// Returns whether the window has something new to show.

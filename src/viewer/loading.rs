@@ -6,9 +6,8 @@ use super::{
 };
 use crate::{
     Renderer,
-    gpu_scene::{Clustered, same_objects},
-    renderer::build_clusters,
-    scene::{Mesh, Scene},
+    renderer::Clusters,
+    scene::{Mesh, Scene, same_objects},
 };
 use anyhow::{Result, anyhow};
 use std::{
@@ -65,7 +64,7 @@ impl Loading {
 pub struct Clustering {
     /// Those that clusters were last begun for.
     meshes: Vec<Arc<Mesh>>,
-    thread: Option<JoinHandle<Vec<Clustered>>>,
+    thread: Option<JoinHandle<Clusters>>,
 }
 
 impl Clustering {
@@ -77,20 +76,18 @@ impl Clustering {
     }
 
     pub fn poll(&mut self, renderer: &mut Renderer, scene: &Scene) -> Result<()> {
-        let geometry = &mut renderer.scene.geometry;
-        let is_current = same_objects(&self.meshes, &geometry.sources);
         let finished = self.thread.take_if(|thread| thread.is_finished());
         // If the thread failed, the scene is only slower to draw.
-        if let Some(clusters) = finished.and_then(|thread| thread.join().ok()).filter(|_| is_current) {
-            geometry.set_clusters(&mut renderer.rec, clusters)?;
+        if let Some(clusters) = finished.and_then(|thread| thread.join().ok()) {
+            renderer.use_clusters(clusters)?;
         }
-        if !is_current && self.thread.is_none() && same_objects(&scene.meshes, &geometry.sources) {
+        if self.thread.is_none() && !same_objects(&self.meshes, &scene.meshes) && renderer.holds(&scene.meshes) {
             self.meshes.clone_from(&scene.meshes);
             let scene = scene.clone();
             // Picking and framing use the global pool, and must not queue behind this.
             let threads = (rayon::current_num_threads() / 2).max(1);
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-            self.thread = Some(thread::spawn(move || pool.install(|| build_clusters(&scene))));
+            self.thread = Some(thread::spawn(move || pool.install(|| Clusters::build(&scene))));
         }
         Ok(())
     }

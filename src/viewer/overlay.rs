@@ -2,8 +2,8 @@
 
 use super::canvas::Canvas;
 use crate::{
-    gpu::{Blend, Faces, Format, Image, ImageSpec, Load, Raster, Recorder, Shape, Targets},
-    shaders::{self, DrawCommand},
+    gpu::{Blend, DrawCommand, Faces, Format, Image, ImageSpec, Load, Raster, Recorder, Shape, Targets},
+    shaders,
 };
 use anyhow::Result;
 use egui::{
@@ -98,7 +98,7 @@ impl Overlay {
             };
             let Some((image, is_stretched)) = found else { continue };
             let targets =
-                Targets { colors: vec![(&mut target, std::mem::replace(&mut load, Load::Keep))], depth: None };
+                Targets { colors: vec![Some(target.attached(std::mem::replace(&mut load, Load::Keep)))], depth: None };
             let mut pass =
                 rec.render("overlay", targets, &indices, None, shaders::Overlay { image, position, uv, color })?;
             let blend = [if is_picture { Blend::Replace } else { Blend::Over }; 4];

@@ -1,6 +1,6 @@
 //! How long the passes take, and so what resolution a moving view can afford.
 
-use crate::{frame::Reuse, gpu::PassTime};
+use crate::{gpu::PassTime, renderer::Reuse};
 use glam::UVec2;
 use std::collections::VecDeque;
 
@@ -36,8 +36,8 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(is_software: bool) -> Self {
-        Self { level: if is_software { 2 } else { 0 }, ..Self::default() }
+    pub fn new(first_scale: f32) -> Self {
+        Self { level: SCALES.iter().rposition(|&scale| scale >= first_scale).unwrap_or(0), ..Self::default() }
     }
 
     pub fn draft_size(&self, full: UVec2) -> UVec2 {
@@ -112,8 +112,8 @@ mod tests {
     const FULL: UVec2 = UVec2::new(1600, 800);
 
     /// The draft size that a device settles on, given the times of its triangles and of a full frame's pixels.
-    fn settled(is_software: bool, gbuffer_ms: f64, full_ms: impl Fn(u64) -> f64) -> UVec2 {
-        let mut pace = Pace::new(is_software);
+    fn settled(first_scale: f32, gbuffer_ms: f64, full_ms: impl Fn(u64) -> f64) -> UVec2 {
+        let mut pace = Pace::new(first_scale);
         for frame in 0..12 {
             let size = pace.draft_size(FULL);
             let ms = full_ms(frame) * f64::from(size.element_product()) / f64::from(FULL.element_product());
@@ -126,15 +126,15 @@ mod tests {
 
     #[test]
     fn the_resolution_follows_the_speed_and_ignores_a_hitch() {
-        assert_eq!(settled(false, 0.0, |_| 150.0), FULL / 2);
-        assert_eq!(settled(false, 0.0, |_| 9000.0), FULL / 4);
-        assert_eq!(settled(true, 0.0, |_| 10.0), FULL);
-        assert_eq!(settled(false, 0.0, |frame| if frame == 11 { 900.0 } else { 10.0 }), FULL);
+        assert_eq!(settled(1.0, 0.0, |_| 150.0), FULL / 2);
+        assert_eq!(settled(1.0, 0.0, |_| 9000.0), FULL / 4);
+        assert_eq!(settled(0.5, 0.0, |_| 10.0), FULL);
+        assert_eq!(settled(1.0, 0.0, |frame| if frame == 11 { 900.0 } else { 10.0 }), FULL);
     }
 
     #[test]
     fn the_resolution_is_not_lowered_where_that_would_hardly_help() {
-        assert_eq!(settled(true, 500.0, |_| 80.0), FULL);
-        assert_eq!(settled(false, 100.0, |_| 120.0), FULL / 2);
+        assert_eq!(settled(0.5, 500.0, |_| 80.0), FULL);
+        assert_eq!(settled(1.0, 100.0, |_| 120.0), FULL / 2);
     }
 }

@@ -122,3 +122,12 @@ fn the_suites_check_takes_only_the_stored_picture() {
         assert!(!is_right(&picture), "{scene}, with a corner spoilt");
     }
 }
+
+#[test]
+fn every_scene_of_the_suite_draws_its_stored_picture() {
+    let timing = burnish::bench::Timing { size: (640, 360).into(), warmup: 0, frames: 1, progress: None };
+    for scene in SuiteScene::VARIANTS {
+        let (report, _) = scene.run(&mut renderer(), &timing, |_| false).unwrap();
+        assert_eq!(report.picture_is_right, Some(true), "{scene}");
+    }
+}

@@ -120,10 +120,10 @@ fn copies_of_a_small_mesh_share_their_draws_and_keep_their_materials_and_shadows
 
     let draws = |scene: &Scene| {
         let passes = renderer().graph(scene, SIZE.into(), true).unwrap();
-        passes.iter().filter(|pass| pass.name == "gbuffer").map(|pass| pass.commands).sum::<u32>()
+        passes.iter().filter(|pass| pass.name == "gbuffer").map(|pass| pass.draws).sum::<u32>()
     };
     let (grouped, grouped_draws) = (srgb(&scene, shot(SIZE)), draws(&scene));
     scene.settings.optimize = false;
     assert!(grouped == srgb(&scene, shot(SIZE)));
-    assert!(grouped_draws < 40, "{grouped_draws} draws for {} instances", scene.instances.len());
+    assert!(grouped_draws < 40 && draws(&scene) > 400, "{grouped_draws} draws, and {} ungrouped", draws(&scene));
 }

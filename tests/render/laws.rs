@@ -140,3 +140,18 @@ fn white_stays_white_under_ambient_light() {
     let albedos = || found.iter().map(|terms| terms.albedo.x);
     println!("white shows from {} to {}", albedos().fold(1.0, f32::min), albedos().fold(0.0, f32::max));
 }
+
+#[test]
+fn the_folded_curve_of_entering_light_is_the_manuals_formula() {
+    let mut rng = Rng::with_seed(9);
+    let materials = Vec::from_iter((0..200).map(|_| random_material(&mut rng, 0.5)));
+    let query = |material| pbr(material, Vec3::Z, direction(0.05 + 0.95 * rng.f32(), 6.0 * rng.f32()));
+    for (material, terms) in materials.iter().zip(evaluate(&Vec::from_iter(materials.iter().map(query)))) {
+        let f0 = material.specular_color.max_element();
+        let mean_fresnel = (1.0 + 20.0 * f0) / 21.0;
+        let kd = mean_fresnel.powi(2) * (1.0 - terms.mean_missed) / (1.0 - mean_fresnel * terms.mean_missed);
+        let q = (1.0 - f0) * (1.0 - terms.missed - terms.edge) + (1.0 - kd) * terms.missed;
+        // The fits of M and B overshoot by up to 0.004, and only those reported apart are clamped.
+        assert!((terms.entering - q.max(0.0)).abs() < 0.004, "{} for {q} of {material:?}", terms.entering);
+    }
+}

@@ -42,6 +42,7 @@ fn a_colour_maps_alpha_is_a_cut_out_only_if_it_is_an_outline() {
         channel(&scene, (16, 16), Channel::Depth).coverage()
     };
     assert_eq!(coverage(|x| if x < 16 { 255 } else { 0 }), 0.25);
+    assert!(coverage(|x| [0, 0, 0, 0, 128, 255, 255, 128][x as usize % 8]) < 0.9, "thin blades");
     assert_eq!(coverage(|x| 4 * x as u8), 1.0, "gloss");
     assert_eq!(coverage(|_| 0), 1.0, "unused");
 }
@@ -160,6 +161,7 @@ fn a_far_speck_or_a_far_face_of_no_area_changes_nothing() {
     for stray in [
         "v 9e3 0 0\nv 9e3 0.01 0\nv 9e3 0 0.01\nf -3 -2 -1",
         "v 1e9 -1e9 0\nf -1 -1 -1",
+        "v 0 -4 0\nf -1 -1 -1",
         "v 1e6 0 0\nv 2e6 0 0\nv 3e6 0 0\nf -3 -2 -1",
     ] {
         folder.write("stray.obj", [&folder.read("knot.obj"), stray.as_bytes()].concat());

@@ -1,7 +1,5 @@
 //! The shaders against tables from Mitsuba, MaterialX and a float64 evaluation of the material model.
-//!
-//! The tables are not in the repository. They are looked for beside it, or where `BURNISH_REFERENCE` says. Without
-//! them these tests are skipped, or fail if `BURNISH_REQUIRE_REFERENCE` is set. The tolerances come with the tables.
+//! `tests/reference/README.md` says how each was made.
 
 use crate::{
     albedo,
@@ -12,12 +10,7 @@ use burnish::{
     scene::{KeyKind, Material, Shading},
 };
 use glam::Vec3;
-use std::{
-    collections::BTreeMap,
-    env, fs,
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::Path};
 
 /// Relative, for other programs' values in 32-bit floats.
 const FLOAT: f32 = 1e-3;
@@ -63,16 +56,8 @@ impl Row {
     }
 }
 
-/// No rows if the folder is absent.
 fn table(name: &str) -> Vec<Row> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/reference");
-    let folder = env::var_os("BURNISH_REFERENCE").map_or_else(beside, PathBuf::from);
-    if !folder.is_dir() {
-        assert!(env::var_os("BURNISH_REQUIRE_REFERENCE").is_none(), "there is no folder {}", folder.display());
-        // Unlike `eprintln!`, this shows when the test passes.
-        writeln!(io::stderr().lock(), "skipped {name}: there is no folder {}", folder.display()).unwrap();
-        return Vec::new();
-    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reference");
     let text = fs::read_to_string(folder.join(name)).unwrap();
     let mut lines = text.lines().map(|line| line.split(',').map(String::from));
     let columns = lines.next().unwrap();

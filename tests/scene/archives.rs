@@ -79,6 +79,14 @@ fn a_packed_model_opens_with_its_maps_and_nothing_is_written() {
 }
 
 #[test]
+fn an_accent_matches_however_it_is_encoded() {
+    let mut files = download();
+    files[1].bytes = "newmtl m\nmap_Kd gr\u{fc}n.png\n".into();
+    files[2].name = "chair/gru\u{308}n.png".into();
+    assert_is_the_download(Folder::new().write("a.zip", zipped(&files)).load("a.zip"));
+}
+
+#[test]
 fn a_gzipped_model_finds_the_files_beside_it() {
     let folder = Folder::new();
     for Packed { name, bytes } in download() {

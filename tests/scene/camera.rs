@@ -80,3 +80,14 @@ fn looking_straight_down_has_an_up() {
         assert_near3(camera(toml, &[]).up.as_vec3(), [0.0, 0.0, -1.0]);
     }
 }
+
+#[test]
+fn parts_too_far_apart_to_frame_get_a_warning() {
+    let two_squares = |apart: f64| {
+        let toml =
+            format!("models = [{{ path = 'square.obj' }}, {{ path = 'square.obj', translate = [{apart}, 0, 0] }}]");
+        Folder::new().scene(toml, &[]).load().unwrap()
+    };
+    assert_warns(&two_squares(100.0), &["far from"]);
+    clean(two_squares(10.0));
+}

@@ -14,9 +14,8 @@ fn tangents_split_where_the_texture_is_mirrored() {
     );
     let along_x = Vec4::new(1.0, 0.0, 0.0, 1.0);
     // The last face has no texture coordinates, unless a map needs some.
-    for (statement, of_last_face, warnings) in [("aniso 0.5", Vec4::ZERO, 0), ("norm n.png", along_x, 1)] {
-        let scene = folder.write("m.mtl", format!("newmtl m\n{statement}")).load("m.obj");
-        assert_eq!(scene.warnings.len(), warnings);
+    for (statement, of_last_face) in [("aniso 0.5", Vec4::ZERO), ("norm n.png", along_x)] {
+        let scene = clean(folder.write("m.mtl", format!("newmtl m\n{statement}")).load("m.obj"));
         let mesh = &scene.meshes[0];
         assert_eq!([mesh.tangents.len(), mesh.normals.len(), mesh.uvs.len()], [mesh.positions.len(); 3]);
         for (corner, &vertex) in mesh.indices.iter().enumerate() {

@@ -11,11 +11,15 @@ use std::{
     },
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use flate2::bufread::MultiGzDecoder;
 
 use super::Opened;
-use crate::scene::{kinds::FileKind, limits};
+use crate::scene::{
+    encoding::Decoder,
+    kinds::{FileKind, folded},
+    limits,
+};
 
 /// Counts what one load has unpacked.
 #[derive(Default)]
@@ -68,23 +72,31 @@ impl AsRef<[u8]> for Bytes {
 #[derive(Default)]
 pub struct Archive {
     files: BTreeMap<PathBuf, Bytes>,
+    /// The first path of each folded file name.
+    by_name: BTreeMap<String, PathBuf>,
 }
 
 impl Archive {
     pub fn from_zip(file: Opened, allowance: &Allowance) -> Result<Self> {
-        let mut zip = zip::ZipArchive::new(file.stream)?;
+        let explain = |error| anyhow!("{error}; download it again, or unpack it yourself");
+        let mut zip = zip::ZipArchive::new(file.stream).map_err(explain)?;
         check_count(zip.len())?;
         let mut total = 0u64;
+        let mut names = Vec::new();
         for index in 0..zip.len() {
-            total = total.saturating_add(zip.by_index_raw(index)?.size());
+            let entry = zip.by_index_raw(index).map_err(explain)?;
+            total = total.saturating_add(entry.size());
+            names.push(entry.name_raw().to_vec());
         }
         allowance.spend(file.size, total)?;
 
+        // Windows writes the names in its own language's code page, and doesn't say which that is.
+        let decoder = Decoder::for_lines(names.iter().map(Vec::as_slice));
         let mut archive = Self::default();
-        for index in 0..zip.len() {
-            let entry = zip.by_index(index)?;
+        for (index, name) in names.iter().enumerate() {
+            let entry = zip.by_index(index).map_err(explain)?;
             if entry.is_file() {
-                archive.add(&entry.name()?.into_owned(), entry.size(), entry)?;
+                archive.add(&decoder.decode(name), entry.size(), entry)?;
             }
         }
         Ok(archive)
@@ -112,6 +124,8 @@ impl Archive {
         let is_foreign = matches!(FileKind::of(&path), FileKind::ForeignModel(_));
         if !is_attributes {
             let bytes = if is_foreign { Vec::new() } else { read_whole(contents, size)? };
+            let name = folded(&path.file_name().unwrap_or_default().to_string_lossy());
+            self.by_name.entry(name).or_insert_with(|| path.clone());
             self.files.insert(path, Bytes(Arc::new(bytes)));
         }
         Ok(())
@@ -127,7 +141,7 @@ impl Archive {
 
     /// The first file of this name, in any folder and any letter case.
     pub fn find(&self, name: &str) -> Option<&PathBuf> {
-        self.files.keys().find(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+        self.by_name.get(&folded(name))
     }
 
     pub fn names_in(&self, folder: &Path) -> Vec<OsString> {

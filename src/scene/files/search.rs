@@ -6,10 +6,10 @@ use std::{
 };
 
 use super::{Files, folder_of};
-use crate::scene::builtin;
+use crate::scene::{builtin, kinds::folded};
 
-/// Stands for a tile's number in the name of a tiled map, in any letter case.
-const UDIM: &str = "<udim>";
+/// Each stands for a tile's number in the name of a tiled map, in any letter case.
+const UDIM: [&str; 3] = ["<udim>", "{udim}", "%(udim)d"];
 
 impl Files {
     /// The file that a scene names, with either kind of slash and in any letter case.
@@ -46,8 +46,8 @@ impl Files {
 
     /// The tiles that a name with `<UDIM>` in it stands for, by their numbers. `None` for any other name.
     pub fn tiles(&self, path: &Path) -> Option<BTreeMap<u32, PathBuf>> {
-        let pattern = path.file_name()?.to_string_lossy().to_lowercase();
-        let (before, after) = pattern.split_once(UDIM)?;
+        let pattern = folded(&path.file_name()?.to_string_lossy());
+        let (before, after) = UDIM.iter().find_map(|token| pattern.split_once(token))?;
         let folder = folder_of(path);
         let number = |name: &str| {
             let digits = name.strip_prefix(before)?.strip_suffix(after)?;
@@ -66,7 +66,7 @@ impl Files {
         let mut path = folder.to_owned();
         for &step in steps {
             let listing = self.listing(&path);
-            let lower_case = step.to_lowercase();
+            let lower_case = folded(step);
             match listing.get(&lower_case).or_else(|| listing.get(&format!("{lower_case}.gz"))) {
                 Some(spellings) if spellings.iter().all(|spelling| spelling != step) => path.push(&spellings[0]),
                 _ => path.push(step),

@@ -2,12 +2,13 @@
 
 use std::io::{Read, Seek};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use dds::{Channels, ColorFormat, Decoder, Format, ImageViewMut, Precision, header::ParseOptions};
 use image::{ColorType, DynamicImage};
 
 pub fn decode(file: impl Read + Seek) -> Result<DynamicImage> {
     let mut decoder = Decoder::new_with_options(file, &ParseOptions::new_permissive(None))?;
+    ensure!(!decoder.header().is_cube_map(), "it is a cube map; save it as a 2:1 panorama or as a cross");
     let size = decoder.main_size();
     super::check_size(size.width as usize, size.height as usize)?;
 

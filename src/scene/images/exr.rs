@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use exr::{
     meta::header::Header,
     prelude::{MetaData, ReadChannels, ReadLayers, ReadSpecificChannel, Vec2, read},
@@ -14,7 +14,7 @@ use image::{DynamicImage, Rgb32FImage, Rgba32FImage};
 const COLOR_NAMES: [[&str; 3]; 5] =
     [["R", "G", "B"], ["r", "g", "b"], ["red", "green", "blue"], ["X", "Y", "Z"], ["Y", "Y", "Y"]];
 /// What renderers call the layer of the whole picture, among those of its passes.
-const WHOLE_PICTURES: [&str; 4] = ["combined", "beauty", "rgba", "rgb"];
+const WHOLE_PICTURES: [&str; 6] = ["combined", "image", "composite", "beauty", "rgba", "rgb"];
 
 /// The channels that make the image.
 struct Choice<'a> {
@@ -29,6 +29,7 @@ pub fn decode(mut file: impl Read + Seek) -> Result<DynamicImage> {
         super::check_size(header.layer_size.width(), header.layer_size.height())?;
     }
     let choice = choose(&meta_data.headers).context("it has no channel of colour or grey")?;
+    ensure!(!has_channel(choice.header, "RY"), "it holds luminance and chroma; save it as RGB");
     let window = choice.header.shared_attributes.display_window;
     super::check_size(window.size.width(), window.size.height())?;
     file.rewind()?;

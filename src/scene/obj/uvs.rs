@@ -11,16 +11,24 @@ fn lacks_uvs(triangle: &[Corner; 3]) -> bool {
     triangle.iter().all(|corner| corner[UV] == ABSENT)
 }
 
+#[derive(Clone, Default)]
+pub struct TriangleCounts {
+    pub with_uvs: usize,
+    pub without_uvs: usize,
+}
+
 impl Geometry {
     pub fn has_uvs(&self) -> bool {
         !self.uvs.is_empty()
     }
 
-    /// For each part, how many of its triangles have no texture coordinates.
-    pub fn triangles_without_uvs(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.parts.len()];
+    /// For each part.
+    pub fn count_uvs(&self) -> Vec<TriangleCounts> {
+        let mut counts = vec![TriangleCounts::default(); self.parts.len()];
         for (part, triangles) in self.runs() {
-            counts[part] += triangles.iter().filter(|triangle| lacks_uvs(triangle)).count();
+            let without_uvs = triangles.iter().filter(|triangle| lacks_uvs(triangle)).count();
+            counts[part].without_uvs += without_uvs;
+            counts[part].with_uvs += triangles.len() - without_uvs;
         }
         counts
     }

@@ -1,12 +1,12 @@
 // A software driver gives each core one run of workgroups, and the costly pixels of a picture are often in one half.
-// So a pass deals its rows of groups out in turn over several runs, which are the dispatch's z. `frame::dealt` gives
-// the count of invocations to match.
-#ifndef DEALT_GLSL
-#define DEALT_GLSL
+// So a pass interleaves its rows of groups over several runs, which are the dispatch's z. `area::interleaved_rows`
+// gives the count of invocations to match.
+#ifndef INTERLEAVED_ROWS_GLSL
+#define INTERLEAVED_ROWS_GLSL
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-ivec2 dealt_invocation() {
+ivec2 interleaved_invocation() {
     uint row = gl_WorkGroupID.y * gl_NumWorkGroups.z + gl_WorkGroupID.z;
     return ivec2(gl_GlobalInvocationID.x, row * gl_WorkGroupSize.y + gl_LocalInvocationID.y);
 }

@@ -1,13 +1,57 @@
 //! The built-in studio, for a scene with no light of its own: soft boxes, a key light, and an unseen floor.
 
-use crate::scene::{Environment, Light, LightKind, Scene};
+use super::{Bounds, Environment, Light, LightKind, Scene};
 use glam::{Quat, Vec2, Vec3};
 use image::Rgb32FImage;
 use rayon::prelude::*;
-use std::f32::consts::{PI, TAU};
+use std::{
+    borrow::Cow,
+    f32::consts::{PI, TAU},
+    sync::Arc,
+};
+
+/// What lights a scene: its own lights and environment, or else the studio's.
+pub(crate) struct Lighting<'a> {
+    pub lights: Cow<'a, [Light]>,
+    pub environment: Option<Environment>,
+    /// Whether an unseen floor shows the shadows of the first light.
+    pub has_floor: bool,
+}
+
+impl Scene {
+    pub(crate) fn lighting(&self) -> Lighting<'_> {
+        let has_own_panorama = self.environment.as_ref().is_some_and(|given| given.image.is_some());
+        if has_own_panorama || !self.lights.is_empty() {
+            return Lighting {
+                lights: Cow::from(&self.lights),
+                environment: self.environment.clone(),
+                has_floor: false,
+            };
+        }
+        let environment = self.environment.clone().unwrap_or_default();
+        Lighting { lights: vec![key_light(&environment)].into(), environment: Some(environment), has_floor: true }
+    }
+
+    /// That of the lowest point of the `subject`.
+    pub(crate) fn floor_height(&self, subject: &Bounds) -> f64 {
+        if *subject == self.bounds() { lowest_point(self) } else { subject.min.y }
+    }
+}
+
+impl Environment {
+    /// Its image, or else the studio's.
+    pub(crate) fn panorama(&self) -> Arc<Rgb32FImage> {
+        self.image.clone().unwrap_or_else(|| panorama().into())
+    }
+
+    /// The radiance of the paper that hangs in front of the studio's panorama.
+    pub(crate) fn paper(&self) -> Option<Vec3> {
+        self.image.is_none().then_some(BACKDROP)
+    }
+}
 
 /// The radiance of the paper behind the model.
-pub const BACKDROP: Vec3 = Vec3::new(0.46, 0.47, 0.49);
+const BACKDROP: Vec3 = Vec3::new(0.46, 0.47, 0.49);
 
 struct SoftBox {
     /// Azimuth and elevation in degrees, as a camera's are. The default camera is at 35 and 20.
@@ -35,7 +79,7 @@ impl SoftBox {
 }
 
 /// A pale floor and horizon under a dark ceiling, which gives a metal something to show.
-pub fn panorama() -> Rgb32FImage {
+fn panorama() -> Rgb32FImage {
     const HEIGHT: usize = 256;
     let around =
         Vec::from_iter((0..2 * HEIGHT).map(|x| Vec2::from_angle(TAU * ((x as f32 + 0.5) / (2 * HEIGHT) as f32 - 0.5))));
@@ -63,7 +107,7 @@ pub fn panorama() -> Rgb32FImage {
 }
 
 /// The part of the key box's light that casts a shadow.
-pub fn key_light(environment: &Environment) -> Light {
+fn key_light(environment: &Environment) -> Light {
     Light {
         kind: LightKind::Directional,
         color: Vec3::new(1.0, 0.97, 0.93),
@@ -75,10 +119,10 @@ pub fn key_light(environment: &Environment) -> Light {
     }
 }
 
-/// The height of the scene's lowest point.
-pub fn floor_height(scene: &Scene) -> f64 {
+fn lowest_point(scene: &Scene) -> f64 {
     let lowest = scene.instances.par_iter().map(|instance| {
-        let (mesh, place) = (&scene.meshes[instance.mesh], &instance.world_from_model);
+        let mesh = &scene.meshes[instance.mesh];
+        let place = &instance.world_from_model;
         let up = place.matrix3.row(1);
         // The corners of a tilted box reach lower than what is in it.
         if up.abs().max_element() > 0.999_999 * up.length() {

@@ -1,21 +1,21 @@
 // What lighting noted of the lobe that reflects the scene, for the passes that work on quads of 2 x 2 pixels. It takes
 // bindings 5 and 6, and follows gbuffer.glsl.
 
-layout(binding = 5) uniform texture2D mirror_lobe;  // its albedo and alpha; zero where it is not worth a ray
-layout(binding = 6) uniform texture2D mirror_light;  // what it shows of the surroundings, and its other alpha
+layout(binding = 5) uniform texture2D lobe_albedo;  // its albedo and alpha; zero where it is not worth a ray
+layout(binding = 6) uniform texture2D lobe_environment;  // what it shows of the environment, and its other alpha
 
 // A quad whose lobes are all wider than this shares one ray. They blur more than the sharing does.
 const float SHARING_ALPHA = 0.06;
 
 ivec2 quad_pixel(ivec2 quad, int corner) { return 2 * quad + ivec2(corner & 1, corner >> 1); }
 
-float mirror_alpha(ivec2 pixel) {
-    return all(lessThan(vec2(pixel), view.size)) ? texelFetch(mirror_lobe, pixel, 0).a : 0.0;
+float lobe_alpha(ivec2 pixel) {
+    return all(lessThan(vec2(pixel), view.size)) ? texelFetch(lobe_albedo, pixel, 0).a : 0.0;
 }
 
 vec4 quad_alphas(ivec2 quad) {
-    return vec4(mirror_alpha(quad_pixel(quad, 0)), mirror_alpha(quad_pixel(quad, 1)),
-                mirror_alpha(quad_pixel(quad, 2)), mirror_alpha(quad_pixel(quad, 3)));
+    return vec4(lobe_alpha(quad_pixel(quad, 0)), lobe_alpha(quad_pixel(quad, 1)),
+                lobe_alpha(quad_pixel(quad, 2)), lobe_alpha(quad_pixel(quad, 3)));
 }
 
 bool shares_a_ray(vec4 alphas) { return all(equal(step(SHARING_ALPHA, alphas), sign(alphas))); }

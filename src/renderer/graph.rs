@@ -1,10 +1,9 @@
 //! The passes of one frame, as the recorder saw them.
 
+use super::{Renderer, aspect, default_samples};
 use crate::{
-    Renderer,
     frame::{Request, Reuse},
     gpu::{PassLog, Touched},
-    renderer::{aspect, default_samples},
     scene::Scene,
 };
 use anyhow::Result;
@@ -19,7 +18,8 @@ impl Renderer {
         self.update(scene)?;
         let mut request = Request::moving(scene.camera(aspect(size)), size, Reuse::Nothing);
         if still {
-            (request.temporal, request.sample.count) = (false, default_samples(scene));
+            request.temporal = false;
+            request.sample.count = default_samples(scene);
         }
         // The first frame takes the uploads, and the barriers that new images need.
         for log in [None, Some(Vec::new())] {
@@ -37,7 +37,8 @@ fn without_clutter(mut passes: Vec<PassLog>) -> Vec<PassLog> {
     let names = |list: fn(&PassLog) -> &Vec<Touched>| -> HashSet<String> {
         passes.iter().flat_map(list).map(|touched| touched.name.clone()).collect()
     };
-    let (read, written) = (names(|pass| &pass.reads), names(|pass| &pass.writes));
+    let read = names(|pass| &pass.reads);
+    let written = names(|pass| &pass.writes);
     let matters = |Touched { name, format, .. }: &Touched| {
         let is_target = format != "buffer" && !format.starts_with("1x1 ");
         is_target || (name != "stand_in" && written.contains(name) && read.contains(name))

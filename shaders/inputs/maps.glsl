@@ -1,0 +1,25 @@
+// The material of one draw, and its maps through the hardware's filters. It takes bindings 30 and 31, and set 1.
+// It gives what parts/surface.glsl asks for, as macros because an array of images may only be indexed by a constant.
+#include "../lib/material.glsl"
+
+// Each has a bit for every map.
+layout(constant_id = 50) const uint MAPS = 0u;
+layout(constant_id = 51) const uint CLAMPED_MAPS = 0u;
+// How many of the picture's pixels lie between two of this frame's. Maps are filtered for the picture's.
+layout(constant_id = 52) const uint PIXEL_STRIDE = 1u;
+
+// Some devices have only 16 samplers a stage, so the maps share two.
+layout(binding = 30) uniform sampler repeating;
+layout(binding = 31) uniform sampler clamping;
+layout(set = 1, binding = 0) uniform texture2D maps[MAP_COUNT];
+// Not a storage buffer: Mesa 22 reads zeros from those for the helper pixels outside a triangle.
+layout(set = 1, binding = 1) uniform Drawn { MaterialRecord drawn_record; };
+
+#define RECORD drawn_record
+#define HAS_MAP(map) ((MAPS & (1u << map)) != 0u)
+#define MAP_SIZE(map) vec2(textureSize(sampler2D(maps[map], repeating), 0))
+#define UV_FOOTPRINT(uv) (fwidth(uv) / float(PIXEL_STRIDE))
+#define FILTERED(map, wrap, uv) (PIXEL_STRIDE == 1u ? texture(sampler2D(maps[map], wrap), uv) \
+    : textureGrad(sampler2D(maps[map], wrap), uv, dFdx(uv) / float(PIXEL_STRIDE), dFdy(uv) / float(PIXEL_STRIDE)))
+#define SAMPLE_MAP(map, uv) \
+    ((CLAMPED_MAPS & (1u << map)) != 0u ? FILTERED(map, clamping, uv) : FILTERED(map, repeating, uv))

@@ -1,0 +1,143 @@
+// The terms that a pixel's radiance is summed from. lighting.comp sums them for the picture, and the programs that
+// study the lighting take them apart.
+#include "../inputs/environment.glsl"
+#include "../inputs/gbuffer.glsl"
+#include "../inputs/visibility.glsl"
+#include "../lib/brdf.glsl"
+#include "../lib/lights.glsl"
+#include "../lib/shading_models.glsl"
+
+layout(constant_id = 5) const uint SHADING = 0u;
+
+// The least cosine between a shading normal and the view. One that faces further away is bent to this.
+const float MIN_FACING = 0.004;
+
+// All that is worked out once for a pixel, and serves each of its lights.
+struct Shading {
+    Point point;
+    Surface surface;
+    mat3 frame;  // tangent, bitangent and normal
+    Lobes lobes;
+    Brdf brdf;
+};
+
+mat3 shading_frame(Surface surface, vec3 towards_eye) {
+    vec3 normal = surface.normal;
+    vec3 tangent = surface.tangent;
+    float facing = fused_dot(normal, towards_eye);
+    if (facing < MIN_FACING) {
+        normal = unit(normal + (MIN_FACING - facing) * towards_eye);
+        tangent = unit(tangent - normal * dot(normal, tangent));
+    }
+    return mat3(tangent, cross(normal, tangent), normal);
+}
+
+Shading prepare_shading(Point point, Surface surface, Lobes lobes) {
+    mat3 frame = shading_frame(surface, point.towards_eye);
+    vec2 coat_tangent = normalize((surface.coat_tangent * frame).xy);
+    Brdf brdf = prepare_brdf(surface.material, point.towards_eye * frame, coat_tangent, lobes);
+    return Shading(point, surface, frame, lobes, brdf);
+}
+
+// With every lobe, for where speed doesn't matter.
+Shading whole_shading(ivec2 pixel, float pixel_depth) {
+    uvec4 words = texelFetch(core, pixel, 0);
+    Surface surface = unpack_core(words, true);
+    if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0).xy, true, surface);
+    if ((words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.material);
+    return prepare_shading(drawn_point(pixel, pixel_depth, words), surface, all_lobes());
+}
+
+vec3 emitted(Shading shading) {
+    return shading.surface.material.emission_color * (view.emission_scale * view.exposure);
+}
+
+// Whether a light is in range and above the surface. This needs no square root, so the branch is decided early.
+bool is_lit_by(Shading shading, Light light) {
+    vec3 offset = light_offset(light, shading.point.position);
+    return min(fused_dot(offset, shading.frame[2]), light_window(light, offset)) > 0.0;
+}
+
+// A light as it arrives at a surface, before any shadow.
+struct Incident {
+    vec3 l;  // the direction to it, in the shading frame
+    vec3 irradiance;  // with the cosine
+    bool is_in_cone;
+};
+
+Incident incident_light(Shading shading, Light light) {
+    vec3 direction;
+    float falloff = light_falloff(light, light_offset(light, shading.point.position), direction);
+    vec3 l = direction * shading.frame;
+    return Incident(l, light.color * (falloff * l.z), falloff > 0.0);
+}
+
+vec3 shadow_on(Shading shading, uint light, Incident incident) {
+    return incident.is_in_cone ? shadow_at(light, shading.point, shading.frame[2], incident.l.z) : vec3(1.0);
+}
+
+// f(l, v), of the scene's shading model.
+Reflection reflectance(Shading shading, vec3 l) {
+    if (SHADING == SHADING_PBR) return evaluate_brdf(shading.brdf, shading.lobes, l);
+    return comparison_lobes(SHADING, shading.surface.material, l, shading.brdf.v, shading.brdf.coat_turn);
+}
+
+// The diffuse radiance from a light behind a thin part: what Burley's (2015) profile holds beyond that distance, half
+// of which goes on and half back. The thickness comes from the light's shadow map.
+vec3 transmitted_light(Shading shading, uint index, Light light) {
+    Material material = shading.surface.material;
+    Point point = shading.point;
+    if (material.subsurface == 0.0 || light_window(light, light_offset(light, point.position)) <= 0.0) return vec3(0.0);
+    float thickness = shadow_thickness(index, point.position, shading.frame[2], pixel_size_at(point));
+    vec3 fading = exp(-thickness / (3.0 * max(material.subsurface_radius, TINY)));
+    vec3 share = 0.5 * material.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
+    return -incident_light(shading, light).irradiance * share * shading.brdf.diffuse_share / PI;
+}
+
+// The mean radiance of the environment over each kind of lobe, after ambient occlusion.
+struct EnvironmentLight {
+    vec3 broad;
+    vec3 gloss;
+    vec3 coat;
+};
+
+EnvironmentLight environment_light(Shading shading) {
+    Brdf brdf = shading.brdf;
+    vec3 normal = shading.frame[2];
+    vec3 towards_eye = shading.point.towards_eye;
+    float exposure = shading.surface.material.ambient_exposure;
+
+    EnvironmentLight light;
+    light.broad = exposure * matte_radiance(normal);
+    light.gloss = exposure * glossy_radiance(towards_eye, normal, shading.frame[0], brdf.base.alpha);
+    light.coat = vec3(0.0);
+    if (shading.lobes.coat) {
+        light.coat = exposure * glossy_radiance(towards_eye, normal, shading.surface.coat_tangent, brdf.coat.alpha);
+    }
+    if (OCCLUDED) {
+        float visibility = shading.point.visibility;
+        vec3 albedo = is_matte(SHADING) ? shading.surface.material.base_color : total(brdf_albedo(brdf));
+        light.broad *= with_bounces(visibility, albedo);
+        light.gloss *= with_bounces(specular_occlusion(visibility, brdf.v.z, brdf.base.alpha.x), albedo);
+        if (shading.lobes.coat) {
+            light.coat *= with_bounces(specular_occlusion(visibility, brdf.v.z, brdf.coat.alpha.x), albedo);
+        }
+    }
+    return light;
+}
+
+// Each lobe's albedo times the mean light over it, so that a uniform environment shows what an ambient light does
+// (the split sum: Karis 2013).
+Reflection reflected_environment(Shading shading, EnvironmentLight light) {
+    Reflection reflected = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    if (is_matte(SHADING)) {
+        reflected.diffuse = shading.surface.material.base_color * light.broad;
+        return reflected;
+    }
+    reflected.sheen = shading.brdf.sheen_share * light.broad;
+    reflected.coat = shading.brdf.coat_share * light.coat;
+    // Light that has bounced between facets has lost its direction.
+    reflected.gloss = shading.brdf.gloss_share * light.gloss + shading.brdf.bounce_share * light.broad;
+    reflected.diffuse = shading.brdf.diffuse_share * light.broad;
+    return reflected;
+}

@@ -1,0 +1,43 @@
+//! The factor that goes into the light before it is stored, which keeps it within the targets' range.
+
+use super::{
+    channel::Channel,
+    request::{Output, Request},
+};
+use crate::{
+    gpu_scene::GpuScene,
+    scene::{Exposure, Light, LightKind},
+};
+use glam::Vec3;
+
+/// The factor that radiance is stored with. That of a linear picture is a power of two, so it changes no value.
+pub fn factor(scene: &GpuScene, request: &Request) -> f32 {
+    let is_exposed = request.output == Output::Display || request.channel == Some(Channel::Exposure);
+    match scene.settings.exposure {
+        _ if request.channel.is_some_and(Channel::is_data) => 1.0,
+        Exposure::Stops(stops) if is_exposed => stops.exp2(),
+        _ => (-typical_radiance(scene).log2().round()).exp2(),
+    }
+}
+
+/// Roughly what a white surface in the scene would show. Half floats have room for an error of a thousand times.
+fn typical_radiance(scene: &GpuScene) -> f32 {
+    let distance = |light: &Light| light.position.distance(scene.subject.center()).max(scene.subject.radius());
+    let sum = irradiance(scene, distance).max(scene.materials.brightest_emission / 16.0);
+    if sum.is_normal() { sum } else { 1.0 }
+}
+
+/// More than any matte surface of the scene can show. It is infinite if a lamp is among the models.
+pub fn brightest_matte(scene: &GpuScene) -> f32 {
+    irradiance(scene, |light| scene.bounds.distance_to(light.position)) + scene.materials.brightest_emission
+}
+
+/// Of all lights together, with each lamp at some distance.
+fn irradiance(scene: &GpuScene, distance: impl Fn(&Light) -> f64) -> f32 {
+    let lights = scene.lights.iter().filter(|light| light.color * light.intensity != Vec3::ZERO).map(|light| {
+        let is_local = matches!(light.kind, LightKind::Point | LightKind::Spot);
+        light.color.max_element() * light.intensity / if is_local { distance(light).powi(2) as f32 } else { 1.0 }
+    });
+    let environment = scene.environment.iter().map(|given| given.intensity * scene.environment_maps.mean.max_element());
+    lights.chain(environment).sum()
+}

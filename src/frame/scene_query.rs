@@ -1,0 +1,40 @@
+//! The scene as the input of a compute shader, and the simplest use of that: asking what is at some of its points.
+
+use super::view::View;
+use crate::{
+    gpu::Recorder,
+    gpu_scene::{GpuScene, Tables},
+    shaders::{self, Hit, SceneInput, ScenePoint},
+};
+use anyhow::Result;
+use glam::UVec3;
+
+pub fn input<'a>(scene: &'a GpuScene, tables: &'a Tables, view: &'a View) -> SceneInput<'a> {
+    SceneInput {
+        positions: &tables.positions,
+        normals: &tables.normals,
+        uvs: &scene.geometry.uvs.buffer,
+        tangents: &scene.geometry.tangents.buffer,
+        colors: &tables.colors,
+        indices: &tables.indices,
+        placements: &view.placements.buffer,
+        instances: &tables.instances,
+        parts: &tables.parts,
+        materials: &scene.materials.buffer,
+        atlas_tiles: &tables.atlas_tiles,
+        map_atlas: &tables.map_atlas,
+    }
+}
+
+/// Each hit must be on one of the scene's triangles.
+pub fn scene_points(rec: &mut Recorder, scene: &GpuScene, view: &View, hits: &[Hit]) -> Result<Vec<ScenePoint>> {
+    let tables = scene.tables(rec)?;
+    let mut points = rec.buffer("scene_points", hits.len())?;
+    let shader = shaders::SurfaceProbe {
+        scene: input(scene, tables, view),
+        hits: &rec.upload("hits", hits)?,
+        points: &mut points,
+    };
+    rec.dispatch(UVec3::new(hits.len() as u32, 1, 1), (), (), shader)?;
+    rec.read_buffer(&points)
+}

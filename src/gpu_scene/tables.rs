@@ -1,0 +1,96 @@
+//! What `shaders/inputs/scene.glsl` needs beyond the buffers that rasterising does. It is made when first asked for.
+
+use super::{atlas::Atlas, geometry::Geometry, groups::Groups, materials::Materials};
+use crate::{
+    gpu::{Buffer, Image, Recorder},
+    scene::{Instance, Map, MapKey},
+    shaders::{AtlasTile, InstanceRecord, PartRecord},
+};
+use anyhow::Result;
+
+pub struct Tables {
+    // The vertex buffers, as the types that GLSL can lay out so tightly.
+    pub positions: Buffer<f32>,
+    pub normals: Buffer<f32>,
+    pub colors: Buffer<u32>,
+    /// The meshes' own. Those that are drawn from may have been put in another order.
+    pub indices: Buffer<u32>,
+    pub instances: Buffer<InstanceRecord>,
+    pub parts: Buffer<PartRecord>,
+    pub atlas_tiles: Buffer<AtlasTile>,
+    pub map_atlas: Image,
+}
+
+impl Tables {
+    pub fn new(
+        rec: &mut Recorder,
+        geometry: &Geometry,
+        materials: &Materials,
+        instances: &[Instance],
+        groups: &Groups,
+    ) -> Result<Self> {
+        let index_count = geometry.sources.iter().map(|mesh| mesh.indices.len()).sum();
+        let mut indices = Buffer::new(rec.gpu(), "mesh_indices", index_count)?;
+        let mut first_indices = Vec::new();
+        let mut written = 0;
+        for mesh in &geometry.sources {
+            rec.write_buffer(&mut indices, written, &mesh.indices)?;
+            first_indices.push(written as u32);
+            written += mesh.indices.len();
+        }
+
+        let mut records = Vec::new();
+        let mut parts = Vec::new();
+        for instance in instances {
+            let own = parts_of(instance, geometry, materials);
+            records.push(InstanceRecord {
+                placement: 0,
+                first_vertex: geometry.meshes[instance.mesh].first_vertex as u32,
+                first_index: first_indices[instance.mesh],
+                first_part: parts.len() as u32,
+                part_count: own.len() as u32,
+            });
+            parts.extend(own);
+        }
+        for (placement, &instance) in (0..).zip(&groups.order) {
+            records[instance].placement = placement;
+        }
+
+        let atlas = Atlas::new(rec, &materials.images)?;
+        let tile = |map: &Map| AtlasTile {
+            corner: atlas.tiles[map.texture].corner.as_ivec2(),
+            size: atlas.tiles[map.texture].size.as_ivec2(),
+            is_clamped: map.clamp.into(),
+            ..Default::default()
+        };
+        let mut tiles = Vec::new();
+        for material in &materials.sources {
+            tiles.extend(MapKey::ALL.map(|key| material.maps.get(&key).map(tile).unwrap_or_default()));
+        }
+        Ok(Self {
+            positions: geometry.positions.buffer.cast(),
+            normals: geometry.normals.buffer.cast(),
+            colors: geometry.colors.buffer.cast(),
+            indices,
+            instances: rec.create_buffer("instance_records", &records)?,
+            parts: rec.create_buffer("part_records", &parts)?,
+            atlas_tiles: rec.create_buffer("atlas_tiles", &tiles)?,
+            map_atlas: atlas.image,
+        })
+    }
+}
+
+fn parts_of(instance: &Instance, geometry: &Geometry, materials: &Materials) -> Vec<PartRecord> {
+    let mut parts = Vec::new();
+    for (part, &material) in geometry.sources[instance.mesh].parts.iter().zip(&instance.materials) {
+        if !part.indices.is_empty() {
+            parts.push(PartRecord {
+                first_triangle: part.indices.start / 3,
+                material: material as u32,
+                has_vertex_colors: materials.each[material].vertex_colors.into(),
+            });
+        }
+    }
+    parts.sort_by_key(|part| part.first_triangle);
+    parts
+}

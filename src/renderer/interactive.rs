@@ -1,0 +1,84 @@
+//! Drawing a scene again and again, as the viewer and the benchmark do.
+
+use super::Renderer;
+use crate::{
+    frame::{Request, wireframe},
+    gpu::{Gpu, Image},
+    gpu_scene::Clustered,
+    scene::{Mesh, Scene, Shading, same_objects},
+};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// How a picture is to differ from what its scene asks for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overrides {
+    pub shading: Option<Shading>,
+    pub wireframe: bool,
+}
+
+/// What makes a scene's meshes quicker to draw, but is slow to build.
+pub(crate) struct Clusters {
+    meshes: Vec<Arc<Mesh>>,
+    clustered: Vec<Clustered>,
+}
+
+impl Clusters {
+    pub fn build(scene: &Scene) -> Self {
+        let clustered =
+            scene.meshes.par_iter().map(|mesh| Clustered::build(mesh, !scene.textures.is_empty())).collect();
+        Self { meshes: scene.meshes.clone(), clustered }
+    }
+}
+
+impl Renderer {
+    /// Its lighting is ready for every lobe, so that an edit never waits for that large shader to compile.
+    pub(crate) fn for_editing(gpu: Arc<Gpu>) -> Result<Self> {
+        let mut renderer = Self::with_gpu(gpu)?;
+        renderer.scene.materials.editable = true;
+        Ok(renderer)
+    }
+
+    pub(crate) fn holds(&self, meshes: &[Arc<Mesh>]) -> bool {
+        same_objects(&self.scene.geometry.sources, meshes)
+    }
+
+    /// They are ignored if it has gone on to other meshes.
+    pub(crate) fn use_clusters(&mut self, clusters: Clusters) -> Result<()> {
+        if !self.holds(&clusters.meshes) {
+            return Ok(());
+        }
+        self.scene.geometry.set_clusters(&mut self.rec, clusters.clustered)
+    }
+
+    /// Records a frame, and returns an image of it that later frames leave alone: `kept`, if that is of its size.
+    pub(crate) fn draw_and_keep(
+        &mut self,
+        scene: &Scene,
+        request: Request,
+        overrides: Overrides,
+        kept: Option<Image>,
+    ) -> Result<Image> {
+        self.update(scene)?;
+        self.scene.settings.shading = overrides.shading.unwrap_or(scene.settings.shading);
+        let drawn = self.draw(request)?;
+
+        let display = drawn.finished.image();
+        let kept = kept.filter(|picture| picture.spec() == display.spec());
+        let mut picture = kept.map_or_else(|| Image::new(self.gpu(), "picture", display.spec()), Ok)?;
+        self.rec.copy_image(display, &mut picture)?;
+        if overrides.wireframe && self.gpu().draws_edges() {
+            wireframe::draw(&mut self.rec, &self.scene, &drawn.view, &mut picture)?;
+        }
+        Ok(picture)
+    }
+
+    /// Takes new SPIR-V, by the names of its GLSL files.
+    #[cfg(feature = "live-shaders")]
+    pub(crate) fn replace_shaders(&mut self, stages: Vec<(String, Vec<u32>)>) -> Result<()> {
+        // Whatever was kept from earlier frames, the old shaders drew.
+        self.history = Default::default();
+        self.rec.replace_shaders(stages)
+    }
+}
