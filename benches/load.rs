@@ -17,7 +17,8 @@ fn write_torus(path: &Path) -> io::Result<()> {
     let mut out = BufWriter::new(File::create(path)?);
     let grid = |size: usize| (0..size).flat_map(move |i| (0..size).map(move |j| (i, j)));
     for (i, j) in grid(STEPS + 1) {
-        let (u, v) = (i as f32 / STEPS as f32, j as f32 / STEPS as f32);
+        let u = i as f32 / STEPS as f32;
+        let v = j as f32 / STEPS as f32;
         let ring = Vec3::new((u * TAU).cos(), 0.0, (u * TAU).sin());
         let normal = ring * (v * TAU).cos() - Vec3::Y * (v * TAU).sin();
         let Vec3 { x, y, z } = ring + 0.4 * normal;

@@ -13,12 +13,15 @@ fn main() -> Result<()> {
     let folder = PathBuf::from(env::args().nth(1).context("usage: suite_pictures FOLDER")?);
     let mut renderer = Renderer::new(&GpuOptions::default())?;
     let timing = Timing { size: (1280, 720).into(), warmup: 0, frames: 1, progress: None };
-    let (mut rows, mut width, mut height) = (Vec::new(), 0, 0);
+    let mut rows = Vec::new();
+    let mut width = 0;
+    let mut height = 0;
     for scene in SuiteScene::VARIANTS {
         let (_, picture) = scene.run(&mut renderer, &timing, |_| true)?;
         picture.save(&folder.join(format!("{scene}.png")))?;
         let small = thumbnail(&picture)?;
-        (width, height) = (small.width(), height + small.height());
+        width = small.width();
+        height = height + small.height();
         rows.extend(small.into_raw());
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/suite.png");

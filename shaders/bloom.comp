@@ -18,7 +18,8 @@ void main() {
     if (any(greaterThan(texel, size))) return;
     vec4 sum = vec4(0.0);
     for (int tap = 0; tap < 9; tap++) {
-        vec2 offset = vec2(tap % 3, tap / 3) - 1.0, weights = 2.0 - abs(offset);
+        vec2 offset = vec2(tap % 3, tap / 3) - 1.0;
+        vec2 weights = 2.0 - abs(offset);
         sum += weights.x * weights.y / 16.0 * textureLod(blurred, (texel + spacing * offset) / size, 0.0);
     }
     if (kept > 0.0) sum = mix(sum, textureLod(same_size, texel / size, 0.0), kept);

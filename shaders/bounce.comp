@@ -33,9 +33,11 @@ vec3 correction(ivec2 pixel, float pixel_depth) {
     Surface surface = stored_surface(pixel);
     Reflection albedo = albedo_towards(surface, towards_viewer(view, center));
     vec4 pooled = pooled_gains(pixel, position, surface.normal);
-    vec3 open = matte_radiance(surface.normal), traced = max(open + pooled.rgb / max(pooled.a, 1e-3), 0.0);
+    vec3 open = matte_radiance(surface.normal);
+    vec3 traced = max(open + pooled.rgb / max(pooled.a, 1e-3), 0.0);
     vec3 estimated = open * with_bounces(upsampled_occlusion(occlusion, view.size, pixel, -position.z), total(albedo));
-    return saturate(pooled.a) * surface.material.ambient_exposure * (albedo.diffuse + albedo.sheen) * (traced - estimated);
+    vec3 reflected = surface.material.ambient_exposure * (albedo.diffuse + albedo.sheen);
+    return saturate(pooled.a) * reflected * (traced - estimated);
 }
 
 void main() {

@@ -12,12 +12,15 @@ layout(binding = 5) uniform texture2D radiance;
 layout(binding = 6) writeonly uniform image2D gains;  // and the distance, which is 0 where there is nothing
 
 // So few rays can't find a highlight or a sun reliably. The one is cut to this, and the other blurred by this.
-const float BRIGHTEST = 4.0, ENVIRONMENT_ROUGHNESS = 0.63;
+const float BRIGHTEST = 4.0;
+const float ENVIRONMENT_ROUGHNESS = 0.63;
 // Rays from a floor go up behind what stands on it, and must still meet that, or it would seem to float.
 const float THICKNESS = 0.75;
 
 vec3 gain(ivec2 texel, vec3 position) {
-    vec3 normal = normal_at(2 * texel), sum = vec3(0.0), hit;
+    vec3 normal = normal_at(2 * texel);
+    vec3 sum = vec3(0.0);
+    vec3 hit;
     vec3 origin = position + 1.5 * view_pixel_size(view, -position.z) * normal;
     vec3 open = matte_radiance(normal);
     vec2 noise = interleaved_noise(texel, view.noise_offset);

@@ -55,7 +55,8 @@ void main() {
     BrdfQuery query = queries[index];
     Material material = query.material;
     vec2 back = vec2(query.turn.x, -query.turn.y);
-    vec3 l = vec3(turned(query.l.xy, back), query.l.z), v = vec3(turned(query.v.xy, back), query.v.z);
+    vec3 l = vec3(turned(query.l.xy, back), query.l.z);
+    vec3 v = vec3(turned(query.v.xy, back), query.v.z);
 
     Lobes lobes = all_lobes();
     Brdf brdf = prepare_brdf(material, v, turned(query.coat_turn, back), lobes);
@@ -72,7 +73,8 @@ void main() {
     answer.sheen_albedo = saturate(sheen_albedo_at(brdf.sheen_albedo, v.z));
     conductor_index(conductor_reflectivity(material.base_color), material.edge_tint, answer.index, answer.extinction);
     answer.extinction = sqrt(answer.extinction);
-    GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, max(material.roughness, MIN_ROUGHNESS), material.anisotropy, true);
+    float roughness = max(material.roughness, MIN_ROUGHNESS);
+    GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, roughness, material.anisotropy, true);
     answer.missed = bare_albedos(brdf, lobes, v.z, brdf.base.v_stretch).x;
     answer.entering = bare_albedos(brdf, lobes, v.z, brdf.base.v_stretch).y;
     answer.edge = saturate(albedo_at(albedos.b, v.z, brdf.base.v_stretch, true));

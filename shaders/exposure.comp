@@ -38,7 +38,8 @@ float geometric_mean(vec3 sums, float if_none) { return sums.z > 0.0 ? exp2(sums
 
 void main() {
     // Deep shadow would drag a geometric mean down without limit, so a first look decides what counts as black.
-    vec3 all = meter(0.0), lit = meter(0.01 * all.y / max(all.z, TINY));
+    vec3 all = meter(0.0);
+    vec3 lit = meter(0.01 * all.y / max(all.z, TINY));
     float middle = geometric_mean(lit, MIDDLE_GREY);
     // A subject before a dark background must not burn out.
     float bright = geometric_mean(meter(2.0 * middle), middle);

@@ -8,6 +8,7 @@
 
 layout(constant_id = 3) const bool CUT_OUT = false;
 layout(constant_id = 4) const bool TWO_SIDED = false;
+layout(constant_id = 5) const bool MARKS_METAL = false;
 // Which planes this material writes, beside the core.
 layout(constant_id = 6) const bool WRITES_COAT = false;
 layout(constant_id = 7) const bool WRITES_EXTRAS = false;
@@ -26,18 +27,11 @@ const bool HAS_EVEN_COLORS = MAPS == 0u && !VERTEX_COLORS;
 layout(binding = 2) uniform texture2D nearer_depth;
 layout(binding = 3) uniform texture2D opaque_depth;
 
-layout(push_constant) uniform Draw {
-    uvec3 color_words;  // the core's y and z and the coat's x, for where no map or vertex colour changes them
-    uint material_index;
-    float pixel_variance;  // of the filter that specular anti-aliasing stands in for
-    uint is_first_layer;
-    float yields;  // 1 for the faces that are pushed back behind their twins
-};
-
 layout(location = 0) in vec3 view_normal;
 layout(location = 1) in vec2 mesh_uv;
 layout(location = 2) in vec4 view_tangent;
 layout(location = 3) in vec3 vertex_color;
+layout(location = 4) flat in uint triangle_seed;
 
 layout(location = 0) out uvec4 core;
 layout(location = 1) out uvec2 identity;
@@ -64,7 +58,8 @@ float bulge(bool is_inner_side) {
     // A larger shortfall is that of a sharp corner that was smoothed by mistake.
     const float MOST_SHORTFALL = 0.1;
     vec3 position = view_position(view, gl_FragCoord.xy, gl_FragCoord.z);
-    vec3 turn_across = dFdx(view_normal), turn_down = dFdy(view_normal);
+    vec3 turn_across = dFdx(view_normal);
+    vec3 turn_down = dFdy(view_normal);
     float radius = (fused_dot(turn_across, dFdx(position)) + fused_dot(turn_down, dFdy(position)))
         / (fused_dot(turn_across, turn_across) + fused_dot(turn_down, turn_down) + TINY);
     float shortfall = clamp(0.999999 - sqrt(fused_dot(view_normal, view_normal)), 0.0, MOST_SHORTFALL);
@@ -74,10 +69,14 @@ float bulge(bool is_inner_side) {
 // `slope` is how much the depth changes over a pixel.
 bool is_in_layer(float slope) {
     float nearer = is_first_layer != 0u ? 2.0 : texelFetch(nearer_depth, ivec2(gl_FragCoord.xy), 0).r;
-    // A face that lost to its twin is no layer of its own. This is twice what it was pushed back by.
-    nearer -= yields * (0.25 * slope + 3e-5 * gl_FragCoord.z);
+    nearer -= gap * gl_FragCoord.z + slope_gap * slope;
     // A face that rests on an opaque one is in front of it, whichever way their depths were rounded.
     return gl_FragCoord.z < nearer && gl_FragCoord.z * 1.00001 >= texelFetch(opaque_depth, ivec2(gl_FragCoord.xy), 0).r;
+}
+
+// In [0, 1). A pixel's samples step evenly through that range, and two triangles start from unrelated places in it.
+float dither_threshold() {
+    return fract(pixel_noise(gl_FragCoord.xy + 1024.0 * hashed(triangle_seed)) + hashed(~triangle_seed) + sample_share);
 }
 
 void main() {
@@ -98,6 +97,10 @@ void main() {
 
     // Everything is sampled before this, after which neighbours' derivatives are undefined.
     if (CUT_OUT && surface.material.opacity < RECORD.alpha_cutoff) discard;
+    if (DITHERED) {
+        if (id.opacity <= dither_threshold()) discard;
+        id.opacity = 1.0;
+    }
     if (SIDES != BOTH_SIDES) {
         if (is_inner_side != (SIDES == INNER_SIDE)) discard;
     }
@@ -113,7 +116,7 @@ void main() {
         core_words.yz = color_words.xy;
         coat_words.x = color_words.z;
     }
-    core = core_words;
+    core = MARKS_METAL ? with_metal_marked(core_words) : core_words;
     if (WRITES_IDENTITY) identity = pack_identity(id);
     if (WRITES_COAT) coat = coat_words;
     if (WRITES_EXTRAS) extras = pack_extras(surface.material);

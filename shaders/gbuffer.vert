@@ -19,9 +19,11 @@ layout(location = 0) out vec3 view_normal;
 layout(location = 1) out vec2 mesh_uv;
 layout(location = 2) out vec4 view_tangent;
 layout(location = 3) out vec3 vertex_color;
+layout(location = 4) flat out uint triangle_seed;
 
 void main() {
     gl_Position = view.clip_from_view * vec4(position_in_view(), 1.0);
+    gl_Position.z *= depth_scale;
 
     MeshVertex given = MeshVertex(position, normal, uv, tangent, color.rgb);
     Placement placement = Placement(view_x, view_y, view_z, normal_x, normal_y, normal_z);
@@ -30,4 +32,5 @@ void main() {
     if (MAPS != 0u) mesh_uv = vertex.uv;
     if (NEEDS_TANGENT) view_tangent = vertex.tangent;
     if (VERTEX_COLORS) vertex_color = vertex.color;
+    if (DITHERED) triangle_seed = uint(gl_VertexIndex) + 7919u * uint(gl_InstanceIndex);
 }

@@ -20,13 +20,15 @@ layout(push_constant) uniform Culled {
     uint light_count;
 };
 
-shared uint block_nearest, block_farthest;  // the bits of depths, which sort as the depths do
+shared uint block_nearest;
+shared uint block_farthest;  // the bits of depths, which sort as the depths do
 shared uint near_block[BATCH_SIZE / 32u];  // a bit for each light
 
 // The sphere around what a tile sees between two depths.
 vec4 tile_sphere(uvec2 tile, float nearest, float farthest) {
     vec2 center = (vec2(tile) + 0.5) * float(TILE_SIZE);
-    vec3 front = view_position(view, center, nearest), back = view_position(view, center, farthest);
+    vec3 front = view_position(view, center, nearest);
+    vec3 back = view_position(view, center, farthest);
     float across = 0.5 * float(TILE_SIZE) * length(view.plane_from_pixel_scale) * view_spread(view, -back.z);
     return vec4(0.5 * (front + back), 0.5 * distance(front, back) + across);
 }
@@ -47,14 +49,18 @@ void main() {
     // A tile at a silhouette sees two surfaces with nothing between them, so it gets a sphere for each half of its
     // range of depths. The background's depth of 0 is left out.
     vec4 quads[QUADS_PER_TILE];
-    vec4 most = vec4(0.0), least = vec4(1.0);
+    vec4 most = vec4(0.0);
+    vec4 least = vec4(1.0);
     [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) {
         quads[quad] = tile_quad(depth, 1.0 / view.size, tile, quad);
         most = max(most, quads[quad]);
         least = min(least, mix(quads[quad], vec4(1.0), equal(quads[quad], vec4(0.0))));
     }
-    float nearest = largest(most), farthest = smallest(least);
-    vec4 middle = vec4(0.5 * (nearest + farthest)), near_half_end = vec4(nearest), far_half_start = vec4(farthest);
+    float nearest = largest(most);
+    float farthest = smallest(least);
+    vec4 middle = vec4(0.5 * (nearest + farthest));
+    vec4 near_half_end = vec4(nearest);
+    vec4 far_half_start = vec4(farthest);
     [[unroll]] for (int quad = 0; quad < QUADS_PER_TILE; quad++) {
         bvec4 is_near = greaterThan(quads[quad], middle);
         near_half_end = min(near_half_end, mix(vec4(1.0), quads[quad], is_near));
@@ -76,7 +82,8 @@ void main() {
 
     if (block_nearest != 0u) {
         vec2 corner = vec2((gl_WorkGroupID.xy * BLOCK_SIZE + first_tile) * TILE_SIZE);
-        vec2 a = view_plane(view, corner), b = view_plane(view, corner + float(BLOCK_SIZE * TILE_SIZE));
+        vec2 a = view_plane(view, corner);
+        vec2 b = view_plane(view, corner + float(BLOCK_SIZE * TILE_SIZE));
         float front = view_distance(view, uintBitsToFloat(block_nearest));
         float back = view_distance(view, uintBitsToFloat(block_farthest));
         for (uint light = thread; light < light_count; light += THREADS) {
@@ -92,14 +99,16 @@ void main() {
     uint tile_list = tile_index * TILE_CAPACITY;
     uint block_list = tile_grid.x * tile_grid.y * TILE_CAPACITY
         + (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * light_count;
-    uint tile_count = 0u, block_count = 0u;
+    uint tile_count = 0u;
+    uint block_count = 0u;
     for (uint word = 0u; word < words; word++) {
         for (uint bits = near_block[word]; bits != 0u; bits &= bits - 1u) {
             uint light = 32u * word + findLSB(bits);
             if (thread == 0u && light_count > TILE_CAPACITY) light_lists[block_list + block_count] = light;
             block_count++;
             LightVolume volume = volumes[light];
-            bool near_is_lit = light_touches(volume, near_sphere), far_is_lit = light_touches(volume, far_sphere);
+            bool near_is_lit = light_touches(volume, near_sphere);
+            bool far_is_lit = light_touches(volume, far_sphere);
             if (!is_empty && (near_is_lit || far_is_lit)) {
                 light_lists[tile_list + min(tile_count, TILE_CAPACITY - 1u)] = light;
                 tile_count++;

@@ -78,9 +78,7 @@ vec3 outgoing_radiance(Shading shading, LightList list) {
     return sum.radiance + sum.diffuse;
 }
 
-void light_pixel(ivec2 pixel, LightList list) {
-    float pixel_depth = texelFetch(depth, pixel, 0).r;
-    if (pixel_depth == 0.0) return;
+void light_pixel(ivec2 pixel, float pixel_depth, LightList list) {
     uvec4 words = texelFetch(core, pixel, 0);
     Point point = drawn_point(pixel, pixel_depth, words);
     point.is_opaque = !TRANSLUCENT;
@@ -98,6 +96,8 @@ void main() {
     LightList list = tile_lights(tile, UNROLLED_LIGHTS > 0u ? UNROLLED_LIGHTS : light_count);
     for (uint first = 0u; first < TILE_SIZE * TILE_SIZE; first += gl_WorkGroupSize.x) {
         ivec2 pixel = corner + place_in_tile(first + gl_LocalInvocationID.x);
-        if (all(lessThan(vec2(pixel), view.size))) light_pixel(pixel, list);
+        if (any(greaterThanEqual(vec2(pixel), view.size))) continue;
+        float pixel_depth = texelFetch(depth, pixel, 0).r;
+        if (pixel_depth > 0.0) light_pixel(pixel, pixel_depth, list);
     }
 }

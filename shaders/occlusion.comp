@@ -31,7 +31,8 @@ float distance_at(vec2 pixel) {
 
 // The step to the neighbour on the side where the surface goes on.
 vec3 surface_step(vec2 pixel, vec3 position, vec2 axis) {
-    vec2 after = min(pixel + axis, view.size - 0.5), before = max(pixel - axis, 0.5);
+    vec2 after = min(pixel + axis, view.size - 0.5);
+    vec2 before = max(pixel - axis, 0.5);
     vec3 forward = view_point(view, after, distance_at(after)) - position;
     vec3 backward = position - view_point(view, before, distance_at(before));
     return unit(before == pixel || (after != pixel && abs(forward.z) < abs(backward.z)) ? forward : backward);
@@ -40,7 +41,8 @@ vec3 surface_step(vec2 pixel, vec3 position, vec2 axis) {
 // The integral of cos(t - n) |sin t| from the view direction to an angle t, which is given by its cosine and its side.
 // `normal` is the cosine and sine of n. The arc cosine is Eberly's (2014) first-degree one.
 float slice_weight(float cosine, float side, vec2 normal) {
-    float root = sqrt(max(1.0 - abs(cosine), 0.0)), sine = root * sqrt(1.0 + abs(cosine));
+    float root = sqrt(max(1.0 - abs(cosine), 0.0));
+    float sine = root * sqrt(1.0 + abs(cosine));
     float angle = root * fma(abs(cosine), -0.156583, 0.5 * PI);
     angle = cosine < 0.0 ? PI - angle : angle;
     return 0.5 * fma(side * normal.y, angle - sine * cosine, normal.x * sine * sine);
@@ -60,17 +62,20 @@ float visibility(ivec2 texel, vec2 pixel, vec3 position) {
     float reach = REACH * view.size.y;
     float radius = 2.0 * reach * view_pixel_size(view, -position.z);
 
-    vec2 heading = turn_by(PI * noise.x / float(SLICES)), sums = vec2(0.0);
+    vec2 heading = turn_by(PI * noise.x / float(SLICES));
+    vec2 sums = vec2(0.0);
     for (int slice = 0; slice < SLICES; slice++) {
         vec3 sideways = vec3(heading.x, -heading.y, 0.0);
         sideways = unit(sideways - towards_eye * dot(sideways, towards_eye));
         vec2 projected = vec2(max(dot(normal, towards_eye), 1e-3), dot(normal, sideways));
         vec2 tilt = normalize(projected);
-        float below = slice_weight(tilt.y, -1.0, tilt), whole = below + slice_weight(-tilt.y, 1.0, tilt);
+        float below = slice_weight(tilt.y, -1.0, tilt);
+        float whole = below + slice_weight(-tilt.y, 1.0, tilt);
 
         uint hidden = 0u;
         for (int tap = 0; tap < 2 * int(STEPS); tap++) {
-            float side = (tap & 1) == 0 ? 1.0 : -1.0, along = (float(tap >> 1) + noise.y) / float(STEPS);
+            float side = (tap & 1) == 0 ? 1.0 : -1.0;
+            float along = (float(tap >> 1) + noise.y) / float(STEPS);
             vec2 other = floor(pixel + heading * (side * fma(along * along, reach, 1.5))) + 0.5;
             vec2 inside = clamp(other, vec2(0.5), view.size - 0.5);
             float distance = distance_at(inside);

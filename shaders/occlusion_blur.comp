@@ -14,7 +14,8 @@ layout(push_constant) uniform Blur {
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(vec2(texel), size))) return;
-    vec2 center = texelFetch(noisy, texel, 0).rg, sums = 1e-3 * vec2(center.r, 1.0);
+    vec2 center = texelFetch(noisy, texel, 0).rg;
+    vec2 sums = 1e-3 * vec2(center.r, 1.0);
     for (int quad = 0; quad < 4; quad++) {
         vec2 uv = vec2(texel + 2 * ivec2(quad & 1, quad >> 1)) / size;
         vec4 steps = abs(textureGather(noisy, uv, 1) - center.g) / (tolerance * center.g + 1e-30);

@@ -39,7 +39,8 @@ void main() {
     for (uint tap = 0u; tap < taps; tap++) {
         // Cubing moves taps out to the lobe's long tail, where a sun is still bright.
         float left = 1.0 - (float(tap) + 0.5) / float(taps);
-        float tail = mix(left * left * left, left, alpha_squared), density = mix(3.0 * left * left, 1.0, alpha_squared);
+        float tail = mix(left * left * left, left, alpha_squared);
+        float density = mix(3.0 * left * left, 1.0, alpha_squared);
         float share = useful * (1.0 - tail);
         float cos_squared = (1.0 - share) / (1.0 + (alpha_squared - 1.0) * share);
         vec3 l = vec3(2.0 * sqrt(cos_squared * (1.0 - cos_squared)) * turn, 2.0 * cos_squared - 1.0);

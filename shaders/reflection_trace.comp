@@ -26,9 +26,11 @@ Ray follow_ray(ivec2 pixel, ivec2 seed, vec2 alpha) {
     direction -= 2.0 * min(dot(direction, surface.normal), 0.0) * surface.normal;
 
     // The start is clear of the surface, and on the ray itself unless that is too shallow, or the image would shift.
-    float rise = dot(direction, surface.normal), advance = 1.0 / max(rise, 0.25);
+    float rise = dot(direction, surface.normal);
+    float advance = 1.0 / max(rise, 0.25);
     vec3 clearance = advance * direction + (1.0 - advance * rise) * surface.normal;
-    vec3 origin = position + 0.8 * view_pixel_size(view, -position.z) * clearance, hit;
+    vec3 origin = position + 0.8 * view_pixel_size(view, -position.z) * clearance;
+    vec3 hit;
     bool is_hit = trace(view, depth, origin, direction, sample_noise(view, vec2(seed)), THIN, hit);
     if (!is_hit && depth_under(view, depth, hit.xy) == 0.0) return Ray(vec4(0.0), surface.normal);
 
@@ -56,7 +58,8 @@ void main() {
         int corner = (step + int(4.0 * view.noise_offset)) & 3;
         if (alphas[corner] == 0.0) continue;
         ivec2 pixel = quad_pixel(quad, corner);
-        Ray ray = follow_ray(pixel, shares ? quad : pixel, vec2(alphas[corner], texelFetch(lobe_environment, pixel, 0).a));
+        vec2 alpha = vec2(alphas[corner], texelFetch(lobe_environment, pixel, 0).a);
+        Ray ray = follow_ray(pixel, shares ? quad : pixel, alpha);
         imageStore(rays, shares ? 2 * quad : pixel, pack_ray(ray));
         if (shares) break;
     }

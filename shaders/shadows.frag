@@ -4,8 +4,12 @@
 #include "parts/shadow_caster.glsl"
 #include "parts/surface.glsl"
 
+// The filter over a few texels then averages out the holes.
+layout(constant_id = 0) const bool DITHERED = false;
+
 layout(location = 0) in vec2 mesh_uv;
 
 void main() {
-    if (material_at(mesh_uv).opacity < RECORD.alpha_cutoff) discard;
+    float cutoff = DITHERED ? pixel_noise(gl_FragCoord.xy) + TINY : RECORD.alpha_cutoff;
+    if (material_at(mesh_uv).opacity < cutoff) discard;
 }

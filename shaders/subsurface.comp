@@ -20,14 +20,18 @@ vec3 ring_weight(float distance, vec3 radius) {
 }
 
 vec3 spread_light(ivec2 pixel, vec3 position, vec4 own, vec3 radius) {
-    float widest = largest(radius), pixel_size = view_pixel_size(view, -position.z);
+    float widest = largest(radius);
+    float pixel_size = view_pixel_size(view, -position.z);
     vec2 turn = turn_by(2.0 * PI * sample_noise(view, vec2(pixel)));
-    vec3 weights = 1e-4 / vec3(widest), sum = own.rgb * weights;
+    vec3 weights = 1e-4 / vec3(widest);
+    vec3 sum = own.rgb * weights;
     for (int tap = 0; tap < TAPS; tap++) {
         // About rank^2 of the widest profile's light comes out within the tap's reach. The square moves taps inwards,
         // where the narrower channels need them.
-        float rank = (float(tap) + 0.5) / float(TAPS), stretch = 1.0 / (1.0 - 0.82 * rank * rank);
-        float reach = 2.0 * widest * rank * rank * stretch, spacing = rank * stretch * stretch;
+        float rank = (float(tap) + 0.5) / float(TAPS);
+        float stretch = 1.0 / (1.0 - 0.82 * rank * rank);
+        float reach = 2.0 * widest * rank * rank * stretch;
+        float spacing = rank * stretch * stretch;
         turn = turned(turn, GOLDEN_TURN);
         ivec2 other = view_pixel(view, vec2(pixel) + 0.5 + turn * (reach / pixel_size));
         vec4 light = texelFetch(subsurface_irradiance, other, 0);

@@ -68,7 +68,8 @@ vec4 light_along(vec3 origin, vec3 direction, float angle, float noise) {
 // Where a ray inside a solid comes out (Wyman 2005): its length, which `longest` bounds, and the inward normal
 // there. With no face to leave by, the solid is a slab.
 float find_exit(vec3 entry, vec3 direction, float longest, inout vec3 normal) {
-    float length = 0.0, path = longest;
+    float length = 0.0;
+    float path = longest;
     for (int guess = 0; guess < 3; guess++) {
         vec2 place = picture_point(view, view.clip_from_view * vec4(entry + length * direction, 1.0)).xy;
         float face_depth = depth_under(view, exit_depth, place);
@@ -95,13 +96,16 @@ vec4 through_solid(MaterialRecord record, vec3 position, vec3 towards_eye, vec3 
     vec3 inside = refract(-towards_eye, normal, 1.0 / record.ior);
     float path = find_exit(position, inside, record.thickness / max(-dot(inside, normal), 0.05), normal);
     tint = attenuation(record, path);
-    vec3 exit = position + path * inside, outside = refract(inside, normal, record.ior);
+    vec3 exit = position + path * inside;
+    vec3 outside = refract(inside, normal, record.ior);
 
     // What the far face reflects, which past the critical angle is everything, crosses once more and then leaves
     // unbent and untraced.
     float reflected = outside == vec3(0.0)
         ? 1.0 : schlick_fresnel(largest(record.factors.specular_color), saturate(-dot(outside, normal)));
-    vec3 back = reflect(inside, normal), start, span;
+    vec3 back = reflect(inside, normal);
+    vec3 start;
+    vec3 span;
     ray_in_picture(view, exit, back, start, span);
     vec4 light = reflected * vec4(tint, 1.0) * light_beyond(exit, back, start.xy + span.xy, angle, noise);
     if (reflected < 1.0) light += (1.0 - reflected) * light_along(exit, outside, angle, noise);
@@ -114,14 +118,16 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
     vec4 light = vec4(texelFetch(layer, pixel, 0).rgb, 1.0);
     if (largest(share) > 0.0) {
         vec2 center = vec2(pixel) + 0.5;
-        vec3 position = view_position(view, center, pixel_depth), towards_eye = towards_viewer(view, center);
+        vec3 position = view_position(view, center, pixel_depth);
+        vec3 towards_eye = towards_viewer(view, center);
         Surface surface = unpack_core(texelFetch(core, pixel, 0), false);
         float noise = sample_noise(view, center);
         // A facet turns a ray by its slope times ior - 1, at each of two faces.
         float angle = 1.4 * square(surface.material.roughness) * (materials[id.material].ior - 1.0);
         vec4 seen;
         if (SOLIDS && materials[id.material].thickness > 0.0) {
-            vec3 normal = unit(surface.normal + max(0.01 - dot(surface.normal, towards_eye), 0.0) * towards_eye), tint;
+            vec3 normal = unit(surface.normal + max(0.01 - dot(surface.normal, towards_eye), 0.0) * towards_eye);
+            vec3 tint;
             seen = through_solid(materials[id.material], position, towards_eye, normal, angle, noise, tint);
             share *= tint;
         } else {

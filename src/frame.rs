@@ -7,6 +7,7 @@ mod bloom;
 mod bounce;
 mod channel;
 mod clip_box;
+mod coplanar;
 mod draw_list;
 mod exposure;
 mod gbuffer;

@@ -7,6 +7,7 @@ mod components;
 mod environment;
 mod extent;
 mod features;
+mod foliage;
 mod geometry;
 mod groups;
 mod irradiance;
@@ -99,9 +100,13 @@ impl GpuScene {
         }
         self.settings = scene.settings;
         let mut warnings = Vec::new();
-        if !self.materials.are_those_of(scene) {
+        let new_materials = !self.materials.are_those_of(scene);
+        if new_materials {
             self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
             self.tables.take();
+        }
+        if new_materials || new_instances {
+            self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
         }
 
         let lighting = scene.lighting();

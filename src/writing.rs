@@ -68,7 +68,8 @@ pub fn check_no_clash<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &
     let existing: HashMap<_, _> = existing.collect();
     for input in inputs.iter().filter(|input| !existing.is_empty() && input.is_file()) {
         if let Some(&output) = get_file_id(input).ok().and_then(|id| existing.get(&id)) {
-            let (output, input) = (shown(output), shown(input));
+            let output = shown(output);
+            let input = shown(input);
             bail!("writing {output} would destroy {input}, which is one of the inputs; choose another name");
         }
     }

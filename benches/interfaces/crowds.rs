@@ -35,7 +35,8 @@ pub fn write(folder: &Path) -> [PathBuf; 3] {
     write("halves.mtl", material(rng, 0) + &material(rng, 1));
     write("halves.obj", octahedron([0.0; 3], [0, 1]));
     let instance = |index: usize| {
-        let (path, turn) = (["gem.obj", "halves.obj"][index % 2], rng.u32(..360));
+        let path = ["gem.obj", "halves.obj"][index % 2];
+        let turn = rng.u32(..360);
         format!("[[models]]\npath = '{path}'\nrotate = [0, {turn}, 0]\ntranslate = {:?}\n", place(rng))
     };
     [objects, files, write("instances.toml", (0..20_000).map(instance).collect())]

@@ -75,7 +75,9 @@ fn during(desktop: &Desktop, input: &str) -> (Vec<Instant>, Instant) {
 /// When the middle of the picture changed, from now until it is finished.
 fn changes(desktop: &Desktop) -> Vec<Instant> {
     let middle = || image::imageops::crop_imm(&desktop.rows(400..401), 0, 0, 900, 1).to_image();
-    let (start, mut shown, mut times) = (Instant::now(), middle(), Vec::new());
+    let start = Instant::now();
+    let mut shown = middle();
+    let mut times = Vec::new();
     while times.last().unwrap_or(&start).elapsed() < QUIET {
         thread::sleep(Duration::from_millis(3));
         let now = middle();

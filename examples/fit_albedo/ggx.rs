@@ -24,7 +24,8 @@ fn material_variables(alpha: DVec2) -> Variables {
 
 /// albedo.glsl says what each variable measures.
 fn variables(alpha: DVec2, direction: DVec3) -> Variables {
-    let (z, s) = (direction.z, stretched_length(alpha, direction));
+    let z = direction.z;
+    let s = stretched_length(alpha, direction);
     let denominator = s + (alpha.element_sum() / 2.0 + W_OFFSET) * z;
     let mut variables = material_variables(alpha);
     variables.extend([
@@ -54,7 +55,8 @@ pub struct SplitFit {
 
 impl SplitFit {
     fn new(terms: &SplitTerms, samples: impl Iterator<Item = (DVec2, Sample)>) -> Self {
-        let (mut round, mut stretched) = (Vec::new(), Vec::new());
+        let mut round = Vec::new();
+        let mut stretched = Vec::new();
         for (alpha, sample) in samples {
             if alpha.x == alpha.y { &mut round } else { &mut stretched }.push(sample);
         }

@@ -19,7 +19,8 @@ pub fn stretched_length(alpha: DVec2, w: DVec3) -> f64 {
 
 /// The mean of `value` over the hemisphere, weighted by `w.z`, for a function that is even in `w.x` and `w.y`.
 pub fn hemisphere_mean(value: impl Fn(DVec3) -> f64) -> f64 {
-    let (mut sum, mut total) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut total = 0.0;
     // z = u^3 crowds the samples at the horizon, where a smooth lobe loses its energy.
     for u in midpoints(64) {
         for turn in midpoints(8) {
@@ -57,7 +58,8 @@ impl Facets {
     pub fn new(alpha: DVec2) -> Self {
         const COUNT: usize = 6765;
         const TURNS: f64 = 4181.0;
-        let (flattest, steepest) = (0.01, 30_000.0 / alpha.x);
+        let flattest = 0.01;
+        let steepest = 30_000.0 / alpha.x;
         let facet = |u: f64| {
             let radius = flattest * (steepest / flattest).powf(u);
             let scaled_normal = (alpha * radius * DVec2::from_angle(TAU * TURNS * u)).extend(1.0);
@@ -70,7 +72,9 @@ impl Facets {
     /// Averages over the facets that `v` sees. Each passes G(l, v) / G1(v) of its light (Heitz 2014).
     pub fn albedo(&self, v: DVec3) -> GgxAlbedo {
         let s_v = stretched_length(self.alpha, v);
-        let (mut visible, mut escaping, mut schlick) = (0.0, 0.0, 0.0);
+        let mut visible = 0.0;
+        let mut escaping = 0.0;
+        let mut schlick = 0.0;
         for &(h, area) in &self.normals_and_areas {
             let c = v.dot(h).max(0.0);
             let l = 2.0 * c * h - v;

@@ -41,7 +41,8 @@ fn the_checked_in_shader_is_current() {
     let checked_in = std::fs::read_to_string(OUTPUT_PATH).unwrap();
     let fresh = glsl::file(&FITS);
     let words = |text: &str| text.replace(';', " ;").split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-    let (checked_in, fresh) = (words(&checked_in), words(&fresh));
+    let checked_in = words(&checked_in);
+    let fresh = words(&fresh);
     let advice = "run `cargo run --example fit_albedo`";
     assert_eq!(checked_in.len(), fresh.len(), "{advice}");
     for (old, new) in checked_in.iter().zip(&fresh) {
@@ -54,7 +55,8 @@ fn the_checked_in_shader_is_current() {
 
 #[test]
 fn the_integrals_match_closed_forms() {
-    let (roughest, mirror) = (Facets::new(DVec2::ONE), Facets::new(DVec2::splat(1e-4)));
+    let roughest = Facets::new(DVec2::ONE);
+    let mirror = Facets::new(DVec2::splat(1e-4));
     for z in cosines(20) {
         let w = direction(z, 20.0);
         // At alpha = 1, D V = 1 / (2 pi (l.z + v.z)).

@@ -49,7 +49,8 @@ pub fn plinth() -> Mesh {
         let centre = DVec2::new(0.5 - EDGE_RADIUS, height);
         [0.0, 0.5, 1.0].map(|share| centre + EDGE_RADIUS * DVec2::from_angle(start_angle + share * FRAC_PI_2))
     };
-    let (lower, upper) = (edge(EDGE_RADIUS, -FRAC_PI_2), edge(0.2 - EDGE_RADIUS, 0.0));
+    let lower = edge(EDGE_RADIUS, -FRAC_PI_2);
+    let upper = edge(0.2 - EDGE_RADIUS, 0.0);
     let profile = [&[DVec2::ZERO][..], &lower, &upper, &[DVec2::new(0.0, 0.2)]].concat();
     let rows = profile.len() - 1;
     lathe(72, rows, |v| profile[(v * rows as f64).round() as usize])
@@ -80,7 +81,8 @@ pub fn bowl() -> Mesh {
 pub fn knot() -> Mesh {
     let trefoil = |turns: f64| {
         let t = TAU * turns;
-        let (x, y) = (t.sin() + 2.0 * (2.0 * t).sin(), 2.0 * (2.0 * t).cos() - t.cos());
+        let x = t.sin() + 2.0 * (2.0 * t).sin();
+        let y = 2.0 * (2.0 * t).cos() - t.cos();
         0.145 * DVec3::new(x, y, -1.05 * (3.0 * t).sin())
     };
     tube(150, 18, 0.092, trefoil).grounded()
@@ -117,7 +119,8 @@ pub fn drape() -> Mesh {
 
 /// A round brilliant, 1 across, lying on one of its lower facets with its table towards +z.
 pub fn gem() -> Mesh {
-    let (crown_slope, pavilion_angle) = (34.5f64.to_radians().tan(), 40.75f64.to_radians());
+    let crown_slope = 34.5f64.to_radians().tan();
+    let pavilion_angle = 40.75f64.to_radians();
     let girdle_height = 0.5 * pavilion_angle.tan();
     let tilt = DQuat::from_rotation_x(pavilion_angle);
     let at = |sixteenths: i32, radius: f64, height: f64| tilt * around_y(f64::from(sixteenths) / 16.0, radius, height);

@@ -1,4 +1,4 @@
-// The material of one draw, and its maps through the hardware's filters. It takes bindings 30 and 31, and set 1.
+// The material of one draw, and its maps through the hardware's filters. It takes bindings 30 to 33, and set 1.
 // It gives what parts/surface.glsl asks for, as macros because an array of images may only be indexed by a constant.
 #include "../lib/material.glsl"
 
@@ -8,9 +8,12 @@ layout(constant_id = 51) const uint CLAMPED_MAPS = 0u;
 // How many of the picture's pixels lie between two of this frame's. Maps are filtered for the picture's.
 layout(constant_id = 52) const uint PIXEL_STRIDE = 1u;
 
-// Some devices have only 16 samplers a stage, so the maps share two.
+// Some devices have only 16 samplers a stage, so the maps share these.
 layout(binding = 30) uniform sampler repeating;
 layout(binding = 31) uniform sampler clamping;
+// For opacity. A cut-out's mip levels keep its coverage under this filter, and a wider one would wear it away.
+layout(binding = 32) uniform sampler trilinear_repeating;
+layout(binding = 33) uniform sampler trilinear_clamping;
 layout(set = 1, binding = 0) uniform texture2D maps[MAP_COUNT];
 // Not a storage buffer: Mesa 22 reads zeros from those for the helper pixels outside a triangle.
 layout(set = 1, binding = 1) uniform Drawn { MaterialRecord drawn_record; };
@@ -21,5 +24,7 @@ layout(set = 1, binding = 1) uniform Drawn { MaterialRecord drawn_record; };
 #define UV_FOOTPRINT(uv) (fwidth(uv) / float(PIXEL_STRIDE))
 #define FILTERED(map, wrap, uv) (PIXEL_STRIDE == 1u ? texture(sampler2D(maps[map], wrap), uv) \
     : textureGrad(sampler2D(maps[map], wrap), uv, dFdx(uv) / float(PIXEL_STRIDE), dFdy(uv) / float(PIXEL_STRIDE)))
-#define SAMPLE_MAP(map, uv) \
-    ((CLAMPED_MAPS & (1u << map)) != 0u ? FILTERED(map, clamping, uv) : FILTERED(map, repeating, uv))
+#define WRAPPED(map, repeat, clamp, uv) \
+    ((CLAMPED_MAPS & (1u << map)) != 0u ? FILTERED(map, clamp, uv) : FILTERED(map, repeat, uv))
+#define SAMPLE_MAP(map, uv) (map == MAP_OPACITY ? WRAPPED(map, trilinear_repeating, trilinear_clamping, uv) \
+    : WRAPPED(map, repeating, clamping, uv))

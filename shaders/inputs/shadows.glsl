@@ -52,7 +52,8 @@ struct Shadowed {
 Shadowed find_in_maps(uint index, vec3 position, vec3 lift, vec3 slide, float pixel_size) {
     mat4 light_from_view = shadows[index].light_from_view;
     vec3 point = (light_from_view * vec4(position, 1.0)).xyz;
-    float depth_scale = shadows[index].depth_scale, map = float(shadows[index].first_map);
+    float depth_scale = shadows[index].depth_scale;
+    float map = float(shadows[index].first_map);
     float uncertainty = max(0.5 * pixel_size, atlas.rounding);
     Shadowed found;
     if (shadows[index].kind == SHADOW_DIRECTIONAL) {
@@ -113,10 +114,13 @@ vec3 shadow_tap(Shadowed point, vec2 offset, float gap, bool tinted) {
 // Percentage-closer soft shadows (Fernando 2005). A blocker can only hide the light from inside the cone towards it,
 // which also keeps a sloping surface from shadowing itself.
 vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
-    const int SEARCH_TAPS = 10, FILTER_TAPS = 14;
-    float texel = 2.0 / atlas.map_size, search = min(point.penumbra * point.search, WIDEST_PENUMBRA);
+    const int SEARCH_TAPS = 10;
+    const int FILTER_TAPS = 14;
+    float texel = 2.0 / atlas.map_size;
+    float search = min(point.penumbra * point.search, WIDEST_PENUMBRA);
     if (max(abs(point.place.x), abs(point.place.y)) > 1.0 + search) return vec3(1.0);
-    vec2 turn = turn_by(2.0 * PI * noise), blockers = vec2(0.0);
+    vec2 turn = turn_by(2.0 * PI * noise);
+    vec2 blockers = vec2(0.0);
     for (int tap = 0; tap < SEARCH_TAPS; tap++) {
         float reach = search * float(tap) / float(SEARCH_TAPS - 1);
         vec2 uv = atlas_uv(point, reach * turn);

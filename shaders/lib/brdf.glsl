@@ -173,7 +173,9 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     vec2 means = vec2(albedos.mean_m, entering(f0, kd, albedos.mean_m, albedos.mean_b));
 
     if (lobes.metal) {
-        vec3 reflectivity = conductor_reflectivity(material.base_color), n, k_squared;
+        vec3 reflectivity = conductor_reflectivity(material.base_color);
+        vec3 n;
+        vec3 k_squared;
         conductor_index(reflectivity, material.edge_tint, n, k_squared);
         brdf.conductor = conductor_from_index(n, k_squared);
         vec3 mean_fresnel = mean_conductor_fresnel(reflectivity, material.edge_tint);

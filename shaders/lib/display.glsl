@@ -12,7 +12,8 @@ const uint TONE_MAP_NONE = 4u;
 
 // Khronos PBR Neutral (2024): a base colour under white light comes out unchanged, and only highlights are compressed.
 vec3 pbr_neutral(vec3 color) {
-    const float KNEE = 0.76, DESATURATION = 0.15;
+    const float KNEE = 0.76;
+    const float DESATURATION = 0.15;
     float darkest = min(smallest(color), 0.08);
     color -= darkest - 6.25 * darkest * darkest;
     float peak = max(largest(color), KNEE);
@@ -26,7 +27,8 @@ vec3 agx(vec3 color) {
                             0.0792237, 0.0791661, 0.8791430);
     const mat3 OUTSET = mat3(1.1968790, -0.0528969, -0.0529716, -0.0980209, 1.1519031, -0.0980435,
                              -0.0990297, -0.0989612, 1.1510737);
-    const float LOWEST_STOP = -12.47393, STOPS = 16.5;
+    const float LOWEST_STOP = -12.47393;
+    const float STOPS = 16.5;
     vec3 x = saturate((log2(max(INSET * color, TINY)) - LOWEST_STOP) / STOPS);
     vec3 curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return pow(max(OUTSET * curve, TINY), vec3(2.2));

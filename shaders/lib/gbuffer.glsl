@@ -115,16 +115,25 @@ uvec4 pack_core(Surface surface, bool with_tangents, uint flags) {
 uvec2 pack_coat(Surface surface, bool with_tangents) {
     Material material = surface.material;
     uint tangent = with_tangents ? pack_tangent(surface.coat_tangent, surface.normal) : 0u;
-    return uvec2(pack_color(material.coat_color, material.coat), pack_lobe(material.coat_roughness, material.coat_anisotropy, tangent));
+    return uvec2(pack_color(material.coat_color, material.coat),
+                 pack_lobe(material.coat_roughness, material.coat_anisotropy, tangent));
 }
 
 uvec4 pack_extras(Material material) {
-    return uvec4(pack_color(material.edge_tint, material.subsurface), pack_color(material.sheen_color, material.sheen_roughness),
+    return uvec4(pack_color(material.edge_tint, material.subsurface),
+                 pack_color(material.sheen_color, material.sheen_roughness),
                  pack_magnitudes(material.emission_color), pack_magnitudes(material.subsurface_radius));
 }
 
-// Whether a pixel is a bare, isotropic dielectric, which the simplest lighting shader can take.
-bool is_plain(uvec4 core) { return ((core.w & (HAS_COAT | HAS_EXTRAS | 255u << 12)) | core.y >> 24) == 0u; }
+// Where these bits of the core's w are all 0, the pixel is a bare, isotropic dielectric, and the plainest lighting
+// shader can take it. They are the anisotropy, the tangent and the planes' flags.
+const uint LAYER_BITS = HAS_COAT | HAS_EXTRAS | 0x1ffff000u;
+
+// Gives a bare metal a tangent, which does nothing to its look, so that tiles can be sorted by one word.
+uvec4 with_metal_marked(uvec4 core) {
+    if (core.y >> 24 != 0u && (core.w & LAYER_BITS) == 0u) core.w |= 1u << 20;
+    return core;
+}
 
 // The parameters of the other planes get the values that switch them off.
 Surface unpack_core(uvec4 core, bool with_tangents) {

@@ -29,4 +29,11 @@ vec2 turned(vec2 v, vec2 turn) { return vec2(turn.x * v.x - turn.y * v.y, turn.y
 // A number in [0, 1) that differs as much as it can between neighbouring pixels (Jimenez 2014).
 float pixel_noise(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }
 
+// A number in [0, 1) that looks unrelated to `seed` (Jarzynski and Olano 2020).
+float hashed(uint seed) {
+    uint state = seed * 747796405u + 2891336453u;
+    uint word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
+    return uintBitsToFloat(0x3f800000u | ((word >> 22u) ^ word) >> 9u) - 1.0;
+}
+
 #endif

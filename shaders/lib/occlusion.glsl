@@ -3,7 +3,9 @@
 
 // From the four nearest texels of half-size occlusion, by how near each is in the picture and in depth.
 float upsampled_occlusion(sampler2D occlusion, vec2 picture_size, ivec2 pixel, float distance) {
-    vec2 uv = vec2((pixel >> 1) + 1) / ceil(0.5 * picture_size), far = 0.5 * vec2(pixel & 1), near = 1.0 - far;
+    vec2 uv = vec2((pixel >> 1) + 1) / ceil(0.5 * picture_size);
+    vec2 far = 0.5 * vec2(pixel & 1);
+    vec2 near = 1.0 - far;
     vec4 weights = vec4(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y) + 0.01;
     weights /= 0.002 + abs(textureGather(occlusion, uv, 1) / distance - 1.0);
     return dot(weights, textureGather(occlusion, uv, 0)) / dot(weights, vec4(1.0));

@@ -9,7 +9,8 @@ const vec2 GOLDEN_TURN = vec2(-0.7373689, 0.6754903);
 
 // Two numbers in [0, 1) that are evenly spread over every 4 x 4 pixels, so that a blur of that size removes them.
 vec2 interleaved_noise(ivec2 pixel, float offset) {
-    int x = pixel.x & 3, y = pixel.y & 3;
+    int x = pixel.x & 3;
+    int y = pixel.y & 3;
     int rank = ((x ^ y) & 1) << 3 | (y & 1) << 2 | ((x ^ y) & 2) | y >> 1;  // Bayer's matrix
     return fract((vec2(rank, (rank * 7) & 15) + 0.5) / 16.0 + offset * vec2(1.0, 3.7));
 }

@@ -68,7 +68,8 @@ vec3 cook_torrance(Material material, vec3 l, vec3 v, vec3 h) {
 
 // Ward (1992).
 vec3 ward(Material material, vec3 l, vec3 v, vec3 h) {
-    vec2 alpha = ggx_alpha(material.roughness, material.anisotropy), slope = h.xy / (alpha * h.z);
+    vec2 alpha = ggx_alpha(material.roughness, material.anisotropy);
+    vec2 slope = h.xy / (alpha * h.z);
     return matte(material)
         + specular_albedo(material) * exp(-dot(slope, slope)) / (4.0 * PI * alpha.x * alpha.y * sqrt(l.z * v.z));
 }
@@ -93,7 +94,8 @@ vec3 karis(Material material, vec3 l, vec3 v, vec3 h) {
 }
 
 vec3 mixed_fresnel(Material material, float c) {
-    vec3 n, k_squared;
+    vec3 n;
+    vec3 k_squared;
     conductor_index(conductor_reflectivity(material.base_color), material.edge_tint, n, k_squared);
     vec3 metal = conductor_fresnel(conductor_from_index(n, k_squared), c);
     return mix(schlick_fresnel(material.specular_color, c), metal, material.metallic);

@@ -22,7 +22,8 @@ float depth_under(View view, texture2D depth, vec2 place) { return texelFetch(de
 // For a ray whose image must be sharp: one that passes only a little behind a surface most likely met it.
 const float THIN = 0.3;
 
-const int STRIDES = 28, HALVINGS = 6;
+const int STRIDES = 28;
+const int HALVINGS = 6;
 
 // How far a march has got. Places along it run from 0 at `start` to 1 at `start + span`.
 struct March {
@@ -37,7 +38,8 @@ struct March {
 
 // Strides on until the ray has gone from in front of a surface to behind it. Returns false at the ray's end.
 bool pass_behind(View view, texture2D depth, float noise, inout March march) {
-    float half_pixel = 0.5 / max(length(march.span.xy), 1.0), along_per_depth = 1.0 / min(march.span.z, -TINY);
+    float half_pixel = 0.5 / max(length(march.span.xy), 1.0);
+    float along_per_depth = 1.0 / min(march.span.z, -TINY);
     bool has_passed = false;
     while (march.strides < STRIDES && !has_passed) {
         float strode = square(max(float(march.strides) - noise, 0.0) / float(STRIDES));
@@ -58,7 +60,8 @@ bool pass_behind(View view, texture2D depth, float noise, inout March march) {
 
 // The first point of the last stride that is behind a surface.
 vec3 narrow_down(View view, texture2D depth, March march) {
-    float in_front = march.before, behind = march.reached;
+    float in_front = march.before;
+    float behind = march.reached;
     for (int halving = 0; halving < HALVINGS; halving++) {
         float middle = 0.5 * (in_front + behind);
         vec3 point = scaled_sum(march.span, middle, march.start);

@@ -173,7 +173,8 @@ impl Spread {
         values.sort_by(f64::total_cmp);
         let at = |share: f64| {
             let rank = share * (values.len() - 1) as f64;
-            let (below, above) = (values[rank.floor() as usize], values[rank.ceil() as usize]);
+            let below = values[rank.floor() as usize];
+            let above = values[rank.ceil() as usize];
             below + rank.fract() * (above - below)
         };
         Self { median: at(0.5), p95: at(0.95), p99: at(0.99), min: at(0.0), max: at(1.0), noise: at(0.75) - at(0.25) }

@@ -63,8 +63,12 @@ impl SuiteScene {
         };
         match self {
             Self::Layers => scene.materials.iter_mut().for_each(|material| {
-                (material.metallic, material.anisotropy, material.sheen_color) = (0.3, 0.7, Vec3::splat(0.2));
-                (material.coat, material.coat_anisotropy, material.coat_roughness) = (1.0, 0.5, 0.2);
+                material.metallic = 0.3;
+                material.anisotropy = 0.7;
+                material.sheen_color = Vec3::splat(0.2);
+                material.coat = 1.0;
+                material.coat_anisotropy = 0.5;
+                material.coat_roughness = 0.2;
             }),
             Self::Textures => hall::add_textures(&mut scene, 1024),
             Self::Full => add_effects(&mut scene),
@@ -114,7 +118,8 @@ impl SuiteScene {
 
     /// Whether a picture is this scene's last frame.
     pub fn is_right(self, picture: &Picture) -> Result<bool> {
-        let (all, found) = (image::load_from_memory(EXPECTED)?.into_rgb8(), thumbnail(picture)?);
+        let all = image::load_from_memory(EXPECTED)?.into_rgb8();
+        let found = thumbnail(picture)?;
         let Some(expected) = all.chunks(found.len()).nth(self as usize) else { return Ok(false) };
         let difference: u32 = expected.iter().zip(found.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
         Ok(f64::from(difference) <= MOST_DIFFERENCE * found.len() as f64)
@@ -159,7 +164,8 @@ pub fn thumbnail(picture: &Picture) -> Result<RgbImage> {
 /// The camera swings through a twelfth of a turn, and each light goes once round a small circle.
 fn animate(scene: &mut Scene, resting: &[DVec3], time: f64) {
     let (sin, cos) = (TAU * (0.03 + time / 12.0)).sin_cos();
-    let (position, target) = (DVec3::new(9.5 * sin, 3.6, 9.5 * cos), DVec3::new(0.0, 0.3, 0.0));
+    let position = DVec3::new(9.5 * sin, 3.6, 9.5 * cos);
+    let target = DVec3::new(0.0, 0.3, 0.0);
     scene.camera = Camera { position, target, up: DVec3::Y, projection: Projection::Perspective { fov: 50.0 } }.into();
     for (index, (light, rest)) in scene.lights.iter_mut().zip(resting).enumerate() {
         let (sin, cos) = (TAU * time + index as f64).sin_cos();

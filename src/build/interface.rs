@@ -77,7 +77,8 @@ impl Generator {
         let mut resources = String::new();
         let mut attributes = String::new();
         for input in &inputs {
-            let (name, rust_type) = (&input.name, input.rust_type());
+            let name = &input.name;
+            let rust_type = input.rust_type();
             let members = input.places.iter().filter_map(|place| declared.fields.get(place));
             let members = String::from_iter(members.map(|(field, _)| field.line()));
             let source = format!("#[derive(Clone, Copy)]\npub struct {rust_type}<'a> {{\n{members}}}\n");
@@ -163,7 +164,8 @@ impl Generator {
                     declared.map_count = declared.map_count.max(nbind);
                 }
                 Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } => {
-                    let (place, binding) = (Place::Binding(desc_bind.bind()), self.binding(name, &desc_ty, &ty)?);
+                    let place = Place::Binding(desc_bind.bind());
+                    let binding = self.binding(name, &desc_ty, &ty)?;
                     let shared = declared.fields.get(&place).is_none_or(|earlier| *earlier == binding);
                     ensure!(shared, "binding {} is used twice", desc_bind.bind());
                     declared.fields.insert(place, binding);

@@ -42,8 +42,10 @@ impl Structs {
 
     /// Adds a struct with explicit padding and asserted offsets, and returns its size.
     pub fn define(&mut self, name: &str, glsl: &StructType) -> Result<usize> {
-        let (mut fields, mut checks) = (String::new(), String::new());
-        let (mut end, mut alignment) = (0, 4);
+        let mut fields = String::new();
+        let mut checks = String::new();
+        let mut end = 0;
+        let mut alignment = 4;
         let pad = |fields: &mut String, from: usize, to: usize| match to - from {
             0 => Ok(()),
             gap => writeln!(fields, "    pub _padding_{from}: [u32; {}],", gap / 4),

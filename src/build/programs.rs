@@ -35,7 +35,8 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn build(folder: &Path) -> Result<Built> {
     let mut programs: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    let (mut generated, mut optimized) = (Generator::default(), Vec::new());
+    let mut generated = Generator::default();
+    let mut optimized = Vec::new();
     for path in files(folder)? {
         generated.add_constants(&fs::read_to_string(&path)?);
         if compile::stage(&path).is_some() {

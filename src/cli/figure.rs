@@ -33,7 +33,8 @@ pub fn draw(size: UVec2, paint: impl FnOnce(&Area) -> Result<()>) -> Result<RgbI
 pub fn label(line: &str, size: u32) -> Result<RgbImage> {
     const SCALE: u32 = 4;
     let style = text(SCALE * size);
-    let (width, height) = (style.font.box_size(line)?.0 / SCALE + 2, size + size / 4);
+    let width = style.font.box_size(line)?.0 / SCALE + 2;
+    let height = size + size / 4;
     let large = draw(SCALE * UVec2::new(width, height), |paper| {
         Ok(paper.draw_text(line, &style, (SCALE as i32, size as i32))?)
     })?;

@@ -54,7 +54,9 @@ fn write_text(out: &mut impl Write, passes: &[PassLog]) -> io::Result<()> {
         writeln!(out, "{}: {}, {}", pass.name, counted(pass.commands, "command"), counted(pass.barriers, "barrier"))?;
         for (verb, list) in [("reads", &pass.reads), ("writes", &pass.writes)] {
             for touched in list {
-                let (name, format, bytes) = (printable(&touched.name), &touched.format, touched.bytes);
+                let name = printable(&touched.name);
+                let format = &touched.format;
+                let bytes = touched.bytes;
                 writeln!(out, "  {verb:<7}{name:<18} {format:<32}{bytes:>12} bytes")?;
             }
         }

@@ -56,7 +56,8 @@ impl Lobe {
         let format = self.picture_format()?;
         let destination = Destination::new(&self.output)?;
         let (materials, models) = self.subjects(&destination)?;
-        let (count, most) = (materials.len() * models.len(), plot::COLORS.len());
+        let count = materials.len() * models.len();
+        let most = plot::COLORS.len();
         if format.is_some() && count > most {
             bail!(UsageError(format!("a plot has room for {most} lobes, not {count}; a .csv takes any number")));
         }

@@ -2,6 +2,8 @@
 
 use super::{
     area::Area,
+    channel::Channel,
+    coplanar::Bias,
     draw_list::{self, Draw},
     occlusion_cull,
     view::View,
@@ -54,6 +56,8 @@ pub enum Kind {
 pub struct Peel<'a> {
     pub nearer: Option<&'a Image>,
     pub opaque: &'a Image,
+    /// Whether it stands for all the layers that are left, by dithering them.
+    pub takes_the_rest: bool,
 }
 
 /// The opaque surfaces.
@@ -166,7 +170,8 @@ impl Gbuffer {
         let pixel_variance = PIXEL_VARIANCE / (view.sample.count * view.tile.stride.pow(2)) as f32;
         for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(list.draws) {
             let index = material as usize;
-            let variant = variant(scene, view, kind, planes, scene.materials.each[index]);
+            let mut variant = variant(scene, view, kind, planes, scene.materials.each[index]);
+            variant.dithered |= peel.is_some_and(|peel| peel.takes_the_rest);
             let sides: &[Cull] = match faces.cull {
                 _ if kind == Kind::Exits => &[Cull::Neither],
                 // The faces that look away are drawn apart, to yield to their twins.
@@ -174,19 +179,27 @@ impl Gbuffer {
                 cull => &[cull],
             };
             for &cull in sides {
-                let depth = if cull == Cull::Front { Depth::Yielding } else { Depth::Nearest };
-                pass.pipeline(
-                    variant,
-                    Raster { depth, blend: blend(variant), depth_only: false },
-                    Faces { cull, ..faces },
-                )?;
+                let bias = match cull {
+                    Cull::Front => Bias::YIELDING,
+                    _ if kind == Kind::Layer && !has_twins => Bias::of_rank(scene.materials.translucent_ranks[index]),
+                    _ => Bias::NONE,
+                };
+                let depth = if kind == Kind::Layer || bias != Bias::NONE { Depth::Biased } else { Depth::Nearest };
+                let raster = Raster { depth, blend: blend(variant), depth_only: false };
+                pass.pipeline(variant, raster, Faces { cull, ..faces })?;
+                if depth == Depth::Biased {
+                    pass.slope_bias(bias.slope());
+                }
                 pass.material(&scene.materials.sets[index]);
                 pass.push(GbufferPush {
                     color_words: color_words(&scene.materials.sources[index]),
                     material_index: material,
                     pixel_variance,
                     is_first_layer: nearer.is_none().into(),
-                    yields: (depth == Depth::Yielding).into(),
+                    depth_scale: bias.depth_scale(),
+                    gap: bias.gap(),
+                    slope_gap: bias.slope_gap(),
+                    sample_share: view.sample_share,
                     ..Default::default()
                 });
                 pass.draw_indirect(range.clone());
@@ -198,12 +211,14 @@ impl Gbuffer {
     fn targets(&mut self, load: Load) -> Targets<'_> {
         // Depth alone says which pixels were drawn, so the planes need no clearing.
         let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
-        let colors = vec![
+        let mut colors = vec![
             Some(self.core.attached(plane_load)),
             self.planes.identity.then_some(self.identity.attached(plane_load)),
             self.planes.coat.then_some(self.coat.attached(plane_load)),
             self.planes.extras.then_some(self.extras.attached(plane_load)),
         ];
+        // lavapipe spends time even on attachments that are absent.
+        while colors.pop_if(|last| last.is_none()).is_some() {}
         Targets { colors, depth: Some(self.depth.attached(load)) }
     }
 }
@@ -233,7 +248,9 @@ fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: 
         pixel_stride: view.tile.stride,
         vertex_colors: material.vertex_colors,
         anisotropic: material.anisotropy || inspected,
+        marks_metal: material.metal && !inspected,
         cut_out: material.cut_out,
+        dithered: material.dithered && !view.channel.is_some_and(Channel::is_data),
         two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
         bulges: !scene.shadowed_lights().is_empty() && kind != Kind::Exits,
         specular_aa: view.plan.specular_anti_aliasing,

@@ -10,6 +10,7 @@ use super::{
     radiance::{Destination, Display, Radiance},
     tile_sort::Tiles,
     tone_map,
+    view::View,
 };
 use crate::{
     gpu::{Format, Image, Recorder},
@@ -104,7 +105,7 @@ impl Pass<'_> {
             rec.clear_image("background", &mut self.specular_lobe.albedo, Vec4::ZERO)?;
         }
 
-        let shaders = TileShader::for_scene(scene, self.gbuffer.kind);
+        let shaders = TileShader::for_gbuffer(scene, view, self.gbuffer.kind);
         let is_mixed = shaders.len() > 1;
         for band in light_cull::bands(rec, self.gbuffer.area, batches[0].count) {
             let tiles = match is_mixed || fills_background || !is_opaque {
@@ -222,11 +223,12 @@ impl TileShader {
     const PLAIN: Self = Self { tile_kind: PLAIN_TILES, possible_lobes: 0, certain_lobes: 0 };
 
     /// One, unless the G-buffer may hold both plain and layered materials.
-    fn for_scene(scene: &GpuScene, kind: Kind) -> Vec<Self> {
+    fn for_gbuffer(scene: &GpuScene, view: &View, kind: Kind) -> Vec<Self> {
         if scene.materials.editable {
             return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes: u32::MAX, certain_lobes: 0 }];
         }
-        let drawn = scene.materials.each.iter().filter(|material| material.translucent == (kind != Kind::Opaque));
+        let is_peeled = |material: &Features| material.translucent && view.plan.transparency;
+        let drawn = scene.materials.each.iter().filter(|material| is_peeled(material) == (kind != Kind::Opaque));
         let lobes = Vec::from_iter(drawn.map(lobes_of));
         let possible_lobes = lobes.iter().fold(0, |all, one| all | one);
         let certain_lobes = lobes.iter().fold(possible_lobes, |all, one| all & one);

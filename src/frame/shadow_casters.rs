@@ -6,7 +6,7 @@ use super::{
     view::View,
 };
 use crate::{
-    gpu::{Blend, Depth, Image, Load, MapSamplers, Raster, Recorder, RenderPass, Shader, Targets},
+    gpu::{Blend, Depth, Image, Load, Raster, Recorder, RenderPass, Shader, Targets},
     gpu_scene::{Features, GpuScene},
     shaders,
 };
@@ -38,9 +38,6 @@ pub fn draw(
     let placement = view.placements.input(scene);
     let uv = &scene.geometry.uvs.attribute;
     let indices = &scene.geometry.indices;
-    // A map outlasts the frame that drew it, so its filter mustn't depend on whether that one moved.
-    let MapSamplers { repeating, clamping } = &rec.gpu().samplers.trilinear.clone();
-    let samplers = shaders::MapsInput { repeating, clamping };
     let features = |material: u32| scene.materials.each.get(material as usize).copied().unwrap_or_default();
 
     let blockers = Vec::from_iter(jobs.iter().map(|job| Casters::new(scene, view, job, false)));
@@ -50,12 +47,12 @@ pub fn draw(
         let maps = &blockers[piece.range];
         let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
         let targets = Targets { colors: Vec::new(), depth: Some(depth.attached(atlas_load)) };
-        let shader = shaders::Shadows { placement, maps: samplers, uv };
+        let shader = shaders::Shadows { placement, maps: view.maps(), uv };
         let pass = rec.render("shadows", targets, indices, Some(&commands), shader)?;
         draw_maps(pass, scene, maps, load, |job, material| {
-            let Features { maps, clamped_maps, .. } = features(material);
+            let Features { maps, clamped_maps, dithered, .. } = features(material);
             State {
-                variant: shaders::ShadowsVariant { maps, clamped_maps, pixel_stride: 1 },
+                variant: shaders::ShadowsVariant { maps, clamped_maps, dithered, pixel_stride: 1 },
                 raster: Raster { depth: Depth::Shadow, depth_only: material == SOLID, ..Default::default() },
                 push: shaders::ShadowsPush { clip_from_view: job.from.clip_from_view, light: job.light },
             }
@@ -71,7 +68,7 @@ pub fn draw(
         let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
         let targets =
             Targets { colors: vec![Some(tint.attached(atlas_load))], depth: Some(depth.attached(Load::Keep)) };
-        let shader = shaders::ShadowTint { placement, maps: samplers, uv };
+        let shader = shaders::ShadowTint { placement, maps: view.maps(), uv };
         let pass = rec.render("shadow_tint", targets, indices, Some(&commands), shader)?;
         draw_maps(pass, scene, maps, load, |job, material| {
             let Features { maps, clamped_maps, .. } = features(material);

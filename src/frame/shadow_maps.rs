@@ -87,7 +87,8 @@ impl LightMaps {
     pub fn finish(&self, first_map: u32, map_size: u32, view: &View) -> (shaders::Shadow, Vec<DMat4>) {
         let light_from_view = DMat4::from(self.light_from_world * view.view_from_world.inverse()).as_mat4();
         let mut record = shaders::Shadow { light_from_view, first_map, ..self.record };
-        let (scale, zoom) = (f64::from(record.depth_scale), f64::from(record.zoom));
+        let scale = f64::from(record.depth_scale);
+        let zoom = f64::from(record.zoom);
         let mut rows = Vec::new();
         for (&(center, half_width), slot) in self.cascades.iter().zip(&mut record.cascades) {
             // Moving by whole texels keeps a shadow's edge from crawling.
@@ -104,7 +105,8 @@ impl LightMaps {
         }
         if self.cascades.is_empty() {
             rows.extend((0..self.count() as usize).map(|face| {
-                let (axis, sign) = (|step| DVec4::AXES[(face / 2 + step) % 3], if face % 2 == 0 { 1.0 } else { -1.0 });
+                let axis = |step| DVec4::AXES[(face / 2 + step) % 3];
+                let sign = if face % 2 == 0 { 1.0 } else { -1.0 };
                 [axis(0) * sign * zoom, axis(1) * zoom, DVec4::W * scale, axis(2) * sign]
             }));
         }
@@ -128,7 +130,8 @@ fn near_plane(light: &Light, bounds: Bounds, camera: &Camera) -> f64 {
 fn cascades(whole: f64, light_from_world: &DAffine3, bounds: Bounds, watcher: &Watcher) -> Vec<(DVec2, f64)> {
     let in_steps = |length: f64| ((3.0 * length.log2()).ceil() / 3.0).exp2();
     let Watcher { camera: Camera { position: eye, target, projection, .. }, half_diagonal, .. } = *watcher;
-    let (clearance, focus) = (eye.distance(eye.clamp(bounds.min, bounds.max)), eye.distance(target));
+    let clearance = eye.distance(eye.clamp(bounds.min, bounds.max));
+    let focus = eye.distance(target);
     let is_perspective = matches!(projection, Projection::Perspective { .. });
     let light_from_view = *light_from_world * watcher.world_from_view;
     let around_view_to = |distance: f64| {

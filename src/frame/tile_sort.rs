@@ -31,9 +31,10 @@ impl Tiles {
         let mut queued_tiles = rec.buffer("queued_tiles", (TILE_KINDS * band.tile_count) as usize)?;
 
         let variant = shaders::TileSortVariant { tells_layered };
-        let shader =
-            shaders::TileSort { gbuffer: gbuffer.input(view), queues: &mut queues, queued_tiles: &mut queued_tiles };
-        rec.dispatch(UVec3::new(band.tile_count, 1, 1), variant, shaders::TileSortPush { band }, shader)?;
+        let push = shaders::TileSortPush { band, size: view.size.as_vec2() };
+        let Gbuffer { depth, core, .. } = gbuffer;
+        let shader = shaders::TileSort { depth, core, queues: &mut queues, queued_tiles: &mut queued_tiles };
+        rec.dispatch(UVec3::new(band.tile_count, 1, 1), variant, push, shader)?;
         Ok(Self { band, are_sorted: true, queues, queued_tiles })
     }
 

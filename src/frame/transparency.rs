@@ -12,11 +12,13 @@ use super::{
 };
 use crate::{
     gpu::{Image, Load, Recorder},
-    scene::limits,
     shaders,
 };
 use anyhow::Result;
 use glam::UVec2;
+
+/// The last of these stands for all that are left. Each sample keeps one of those, by chance.
+const MOST_LAYERS: usize = 64;
 
 /// What is kept of a layer until it is lit. Its planes would take too much memory, so they are drawn again then.
 struct Peeled {
@@ -36,7 +38,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, opaque: &Gbuffer, radian
     let mut draws = draw_list::build(scene, view, &view.viewpoint(), translucent);
     draw_list::batch(rec, &mut draws);
     let has_solids = draws.iter().any(|draw| features(draw).solid);
-    let peel = |rec: &mut Recorder, kind, nearer: Option<&Image>, area: Area| {
+    let peel = |rec: &mut Recorder, kind, nearer: Option<&Image>, area: Area, takes_the_rest: bool| {
         let is_wanted = |draw: &&Draw| {
             (kind != Kind::Exits || features(draw).solid)
                 && area.overlaps(Area::under(draw.bounds.footprint(), view.size))
@@ -44,22 +46,31 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, opaque: &Gbuffer, radian
         let draws = Vec::from_iter(draws.iter().filter(is_wanted).copied());
         let list = DrawList { commands: draw_list::upload(rec, &draws)?, draws: &draws };
         let mut layer = Gbuffer::new(rec, scene, view, kind, area)?;
-        layer.fill(rec, scene, view, list, Load::Clear, Some(Peel { nearer, opaque: &opaque.depth }))?;
+        layer.fill(
+            rec,
+            scene,
+            view,
+            list,
+            Load::Clear,
+            Some(Peel { nearer, opaque: &opaque.depth, takes_the_rest }),
+        )?;
         anyhow::Ok(layer)
     };
 
     // Each layer lies within the one before, so the work shrinks as it goes.
     let mut layers: Vec<Peeled> = Vec::new();
-    while !draws.is_empty() && layers.len() < limits::TRANSLUCENT_LAYERS {
+    while !draws.is_empty() && layers.len() < MOST_LAYERS {
         let nearer = layers.last();
-        let layer = peel(rec, Kind::Layer, nearer.map(|it| &it.depth), nearer.map_or(opaque.area, |it| it.area))?;
+        let within = nearer.map_or(opaque.area, |nearer| nearer.area);
+        let layer = peel(rec, Kind::Layer, nearer.map(|nearer| &nearer.depth), within, false)?;
         let Some(area) = drawn_area(rec, &layer)? else { break };
         layers.push(Peeled { depth: layer.depth, area });
     }
 
     while let Some(area) = layers.pop().map(|farthest| farthest.area) {
-        let layer = peel(rec, Kind::Layer, layers.last().map(|it| &it.depth), area)?;
-        let exits = has_solids.then(|| peel(rec, Kind::Exits, Some(&layer.depth), area)).transpose()?;
+        let is_last = layers.len() + 1 == MOST_LAYERS;
+        let layer = peel(rec, Kind::Layer, layers.last().map(|nearer| &nearer.depth), area, is_last)?;
+        let exits = has_solids.then(|| peel(rec, Kind::Exits, Some(&layer.depth), area, false)).transpose()?;
         composite(rec, inputs, opaque, &layer, exits.as_ref(), radiance)?;
     }
     Ok(())

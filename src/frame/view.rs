@@ -37,10 +37,13 @@ pub struct View {
     pub view_from_world: DAffine3,
     /// `clip_from_view` without the jitter.
     pub steady_projection: Mat4,
+    /// How far through the samples of a picture, or through the cycle of a moving one, this frame is.
+    pub sample_share: f32,
     pub parameters: shaders::View,
     /// `parameters`, for shaders.
     pub uniform: Buffer<shaders::View>,
     samplers: MapSamplers,
+    trilinear: MapSamplers,
 }
 
 impl Deref for View {
@@ -109,19 +112,26 @@ impl View {
         let is_anisotropic = !request.temporal || gpu.tuning.anisotropic_while_moving;
         Ok(Self {
             samplers: if is_anisotropic { gpu.samplers.anisotropic } else { gpu.samplers.trilinear },
+            trilinear: gpu.samplers.trilinear,
             request,
             plan,
             bounds,
             placements: Placements::new(rec, scene, &view_from_world)?,
             view_from_world,
             steady_projection: steady,
+            sample_share: sample.index as f32 / sample.count as f32,
             parameters,
             uniform: rec.upload("view", &[parameters])?,
         })
     }
 
     pub fn maps(&self) -> MapsInput<'_> {
-        MapsInput { repeating: &self.samplers.repeating, clamping: &self.samplers.clamping }
+        MapsInput {
+            repeating: &self.samplers.repeating,
+            clamping: &self.samplers.clamping,
+            trilinear_repeating: &self.trilinear.repeating,
+            trilinear_clamping: &self.trilinear.clamping,
+        }
     }
 
     pub fn viewpoint(&self) -> Viewpoint {

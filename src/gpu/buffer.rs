@@ -96,7 +96,8 @@ impl<T: Pod> Buffer<T> {
 
     /// The start must keep the alignment that the slice's use needs; 256 bytes serves all.
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let (offset, size) = ((range.start * size_of::<T>()) as u64, Self::bytes_for(range.len()));
+        let offset = (range.start * size_of::<T>()) as u64;
+        let size = Self::bytes_for(range.len());
         assert!(offset + size <= self.span.size, "{} has no elements {range:?}", self.span.name);
         Self::from_span(Span { offset: self.span.offset + offset, size, ..self.span.clone() })
     }

@@ -65,7 +65,8 @@ impl History {
             *self =
                 Self { layout: next.layout, write_stages: next.stages, write_access: next.writes(), ..Self::default() };
             if next.writes().is_empty() {
-                (self.read_stages, self.read_access) = (next.stages, next.access);
+                self.read_stages = next.stages;
+                self.read_access = next.access;
             }
             return (changes_layout || !before.stages.is_empty()).then_some((before, next));
         }

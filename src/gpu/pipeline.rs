@@ -31,8 +31,8 @@ pub enum Depth {
     Ignore,
     /// The nearest surface wins.
     Nearest,
-    /// The same, but it loses to one in its own plane.
-    Yielding,
+    /// The same, moved along its slope as `RenderPass::slope_bias` says.
+    Biased,
     /// The same, pushed back along its slope, as a shadow map needs.
     Shadow,
     /// What is there hides what is drawn, and stays as it is.
@@ -252,15 +252,13 @@ fn create_graphics(
     flags: vk::PipelineCreateFlags,
 ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
     // Each attribute has a binding of its own, numbered as its location.
-    let (bindings, attributes): (Vec<_>, Vec<_>) = (state.attributes.iter())
-        .map(|&(location, AttributeLayout { format, offset, stride, per_instance })| {
-            let input_rate = if per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
-            (
-                vk::VertexInputBindingDescription { binding: location, stride, input_rate },
-                vk::VertexInputAttributeDescription { location, binding: location, format, offset },
-            )
-        })
-        .unzip();
+    let mut bindings = Vec::new();
+    let mut attributes = Vec::new();
+    for &(location, AttributeLayout { format, offset, stride, per_instance }) in &state.attributes {
+        let input_rate = if per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        bindings.push(vk::VertexInputBindingDescription { binding: location, stride, input_rate });
+        attributes.push(vk::VertexInputAttributeDescription { location, binding: location, format, offset });
+    }
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&bindings)
         .vertex_attribute_descriptions(&attributes);
@@ -271,20 +269,21 @@ fn create_graphics(
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .polygon_mode(if state.edges_only { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
         .line_width(1.0)
-        .depth_bias_enable(matches!(depth, Depth::Yielding | Depth::Shadow))
-        .depth_bias_constant_factor(if depth == Depth::Yielding { -128.0 } else { -4.0 })
+        .depth_bias_enable(matches!(depth, Depth::Biased | Depth::Shadow))
+        .depth_bias_constant_factor(-4.0)
         .depth_bias_slope_factor(-0.125);
     let multisample =
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth != Depth::Ignore)
-        .depth_write_enable(matches!(depth, Depth::Nearest | Depth::Yielding | Depth::Shadow))
+        .depth_write_enable(matches!(depth, Depth::Nearest | Depth::Biased | Depth::Shadow))
         .depth_compare_op(vk::CompareOp::GREATER);
     let targets: Vec<_> = blend[..state.color_formats.len()].iter().map(|&blend| blend_state(blend)).collect();
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
 
     use vk::DynamicState as Dynamic;
-    let dynamic = [Dynamic::VIEWPORT, Dynamic::SCISSOR, Dynamic::CULL_MODE, Dynamic::FRONT_FACE];
+    let mut dynamic = vec![Dynamic::VIEWPORT, Dynamic::SCISSOR, Dynamic::CULL_MODE, Dynamic::FRONT_FACE];
+    dynamic.extend((state.raster.depth == Depth::Biased).then_some(Dynamic::DEPTH_BIAS));
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
     let mut rendering = vk::PipelineRenderingCreateInfo::default()
         .color_attachment_formats(&state.color_formats)

@@ -307,7 +307,8 @@ impl Recorder {
 
     pub(super) fn push<S: Shader>(&self, layout: vk::PipelineLayout, push: &S::Push) {
         if S::PROGRAM.push_size > 0 {
-            let (stages, bytes) = (S::PROGRAM.stage_flags(), bytemuck::bytes_of(push));
+            let stages = S::PROGRAM.stage_flags();
+            let bytes = bytemuck::bytes_of(push);
             unsafe { self.gpu.raw.cmd_push_constants(self.current.commands, layout, stages, 0, bytes) };
         }
     }

@@ -198,6 +198,13 @@ impl<S: Shader> RenderPass<'_, S> {
         Ok(())
     }
 
+    /// Moves depths towards the eye by this many times their change over a pixel. It must follow the choice of a
+    /// pipeline that is `Depth::Biased`.
+    pub fn slope_bias(&mut self, factor: f32) {
+        let (device, recording) = self.raw();
+        unsafe { device.cmd_set_depth_bias(recording, 0.0, 0.0, factor) };
+    }
+
     /// The pipelines chosen from here on draw only the triangles' edges. The device must be one that `draws_edges`.
     pub fn edges_only(&mut self) {
         self.state.edges_only = true;

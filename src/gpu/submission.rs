@@ -57,7 +57,8 @@ impl Submission {
 
     /// Starts recording. It must be new or finished.
     pub fn begin(&mut self) -> Result<()> {
-        let (device, task) = (&self.gpu.raw, "begin a command buffer");
+        let device = &self.gpu.raw;
+        let task = "begin a command buffer";
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         self.sets_allocated = 0;
         unsafe {
@@ -71,7 +72,8 @@ impl Submission {
 
     /// Valid until this submission finishes.
     pub fn descriptor_set(&mut self, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
-        let (device, task) = (&self.gpu.raw, "allocate descriptors");
+        let device = &self.gpu.raw;
+        let task = "allocate descriptors";
         let index = self.sets_allocated / Self::SETS_PER_POOL;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Kind;
@@ -118,7 +120,8 @@ impl Submission {
         if !self.timed.is_empty() {
             self.write_timestamp();
         }
-        let (device, task) = (&self.gpu.raw, "submit work");
+        let device = &self.gpu.raw;
+        let task = "submit work";
         let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands)];
         let info = vk::SubmitInfo2::default().command_buffer_infos(&commands);
         let info = info.wait_semaphore_infos(wait).signal_semaphore_infos(signal);

@@ -24,7 +24,8 @@ struct Surface {
 
 impl Surface {
     fn new(instance: Arc<Instance>, window: Arc<Window>) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let display = window.display_handle()?.as_raw();
+        let handle = window.window_handle()?.as_raw();
         // SAFETY: the surface holds the window.
         let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) };
         let api = khr::surface::Instance::new(&instance.entry, &instance.raw);
@@ -112,7 +113,9 @@ impl Swapchain {
         let all = vk::PipelineStageFlags2::ALL_COMMANDS;
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
         rec.submit_last(&at(self.acquired[0], Use::COPY_TO.stages), &at(drawn, all))?;
-        let (chains, indices, waits) = ([self.raw], [index], [drawn]);
+        let chains = [self.raw];
+        let indices = [index];
+        let waits = [drawn];
         let info = vk::PresentInfoKHR::default().swapchains(&chains).image_indices(&indices).wait_semaphores(&waits);
         // On Wayland this holds back every redraw until a picture is presented, so nothing may fail in between.
         self.surface.window.pre_present_notify();
@@ -128,7 +131,8 @@ impl Swapchain {
         rec.use_image(picture, Use::COPY_FROM);
         rec.flush_barriers();
 
-        let (device, recording) = (&self.gpu.raw, rec.current.commands);
+        let device = &self.gpu.raw;
+        let recording = rec.current.commands;
         let change = |before, after| {
             let barrier = vk::ImageMemoryBarrier2::default().image(image).subresource_range(picture.spec().whole());
             let barriers = [image_barrier(barrier, before, after)];
@@ -145,7 +149,8 @@ impl Swapchain {
             dst_subresource: layers,
             dst_offsets: up_to(self.extent.width, self.extent.height),
         }];
-        let (from, to) = (Use::COPY_FROM.layout, Use::COPY_TO.layout);
+        let from = Use::COPY_FROM.layout;
+        let to = Use::COPY_TO.layout;
         change(idle(vk::ImageLayout::UNDEFINED), Use::COPY_TO);
         unsafe { device.cmd_blit_image(recording, picture.memory.raw, from, image, to, &region, vk::Filter::LINEAR) };
         change(Use::COPY_TO, idle(vk::ImageLayout::PRESENT_SRC_KHR));
@@ -154,9 +159,11 @@ impl Swapchain {
 
     /// Leaves `made_for` empty if the window has no area.
     fn create(&mut self, size: UVec2) -> Result<()> {
-        let (surface, adapter) = (&self.surface, self.gpu.adapter.raw);
+        let surface = &self.surface;
+        let adapter = self.gpu.adapter.raw;
         let limits = unsafe { surface.api.get_physical_device_surface_capabilities(adapter, surface.raw) }?;
-        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let least = limits.min_image_extent;
+        let most = limits.max_image_extent;
         self.extent = match limits.current_extent.width {
             u32::MAX => vk::Extent2D {
                 width: size.x.max(least.width).min(most.width),

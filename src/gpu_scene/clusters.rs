@@ -98,7 +98,8 @@ fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
 }
 
 fn pieces(mesh: &Mesh, triangles: &[Triangle], place: &[u32]) -> Vec<Piece> {
-    let (mut done, mut small) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let mut done = Vec::new();
+    let mut small = [Vec::new(), Vec::new()];
     for mut triangles in components::split(triangles, place) {
         let extent = Extent::of(triangles.as_flattened(), mesh);
         let solid = components::is_solid(&triangles, place, &mesh.positions).then_some(extent);
@@ -137,13 +138,15 @@ fn simplify(mesh: &Mesh, piece: &Piece, keep_uvs: bool) -> Vec<(Vec<u32>, f32)> 
         [x, y, z, u, v, r, g, b]
     });
     let attributes: Vec<f32> = attributes.collect();
-    let (uv, color) = (if keep_uvs { UV_WEIGHT } else { 0.0 }, if mesh.colors.is_empty() { 0.0 } else { COLOR_WEIGHT });
+    let uv = if keep_uvs { UV_WEIGHT } else { 0.0 };
+    let color = if mesh.colors.is_empty() { 0.0 } else { COLOR_WEIGHT };
     let weights = [NORMAL_WEIGHT, NORMAL_WEIGHT, NORMAL_WEIGHT, uv, uv, color, color, color];
     let unlocked = vec![false; vertices.len()];
 
     let local = |vertex: &u32| vertices.partition_point(|other| other < vertex) as u32;
     let mut indices: Vec<u32> = piece.triangles.as_flattened().iter().map(local).collect();
-    let (mut levels, mut error) = (Vec::new(), 0.0f32);
+    let mut levels = Vec::new();
+    let mut error = 0.0f32;
     loop {
         meshopt::optimize_vertex_cache_in_place(&mut indices, vertices.len());
         levels.push((indices.iter().map(|&vertex| vertices[vertex as usize]).collect(), error));
@@ -164,6 +167,7 @@ fn simplify(mesh: &Mesh, piece: &Piece, keep_uvs: bool) -> Vec<(Vec<u32>, f32)> 
             return levels;
         }
         // Each step's error is measured from the level before, and the steps' errors are independent.
-        (indices, error) = (fewer, error.hypot(added));
+        indices = fewer;
+        error = error.hypot(added);
     }
 }

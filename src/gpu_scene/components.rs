@@ -38,7 +38,8 @@ pub fn split(triangles: &[Triangle], place: &[u32]) -> Vec<Vec<Triangle>> {
 pub fn is_solid(piece: &[Triangle], place: &[u32], positions: &[Vec3]) -> bool {
     // Each edge must be crossed once each way. Summing hashes checks that without storing the edges.
     let hasher = RandomState::new();
-    let (mut unmatched, mut volume) = (0u64, 0.0);
+    let mut unmatched = 0u64;
+    let mut volume = 0.0;
     let center = positions[piece[0][0] as usize].as_dvec3();
     for triangle in piece {
         let [a, b, c] = triangle.map(|vertex| place[vertex as usize]);

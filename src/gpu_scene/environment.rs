@@ -34,7 +34,8 @@ impl EnvironmentMaps {
     pub fn unused(rec: &Recorder) -> Result<Self> {
         let image =
             |name, shape| Image::new(rec.gpu(), name, ImageSpec { shape, ..ImageSpec::target(FORMAT, UVec2::ONE) });
-        let (panorama, cube) = (image("no_panorama", Shape::Panorama)?, image("no_cube", Shape::Cube)?);
+        let panorama = image("no_panorama", Shape::Panorama)?;
+        let cube = image("no_cube", Shape::Cube)?;
         Ok(Self { panorama, glossy: cube.clone(), irradiance: cube, suns: Vec::new(), scale: 0.0, mean: Vec3::ZERO })
     }
 
@@ -62,7 +63,9 @@ impl EnvironmentMaps {
         }
         let mean = plain.mean();
 
-        let (side, taps) = if peak < GENTLE_CONTRAST * mean.max_element() { (64, 12) } else { (128, 96) };
+        let is_gentle = peak < GENTLE_CONTRAST * mean.max_element();
+        let side = if is_gentle { 64 } else { 128 };
+        let taps = if is_gentle { 12 } else { 96 };
         let gpu = rec.gpu().clone();
         let cube = |name, side, levels| {
             let spec = ImageSpec { format: FORMAT, size: UVec2::splat(side), levels, shape: Shape::Cube };

@@ -35,7 +35,8 @@ pub fn halve<'a, T>(items: &'a mut [T], position: &impl Fn(&T) -> Vec3, fits: &i
         return vec![items];
     }
     let Extent { min, max } = Extent::of_points(items.iter().map(position));
-    let (axis, middle) = ((max - min).max_position(), items.len() / 2);
+    let axis = (max - min).max_position();
+    let middle = items.len() / 2;
     items.select_nth_unstable_by(middle, |a, b| position(a)[axis].total_cmp(&position(b)[axis]));
     let (low, high) = items.split_at_mut(middle);
     [low, high].into_iter().flat_map(|half| halve(half, position, fits)).collect()

@@ -12,6 +12,8 @@ pub struct Features {
     pub clamped_maps: u32,
     pub vertex_colors: bool,
     pub cut_out: bool,
+    /// It is drawn as a cut-out whose cutoff is random, in place of being translucent. See `foliage.rs`.
+    pub dithered: bool,
     pub metal: bool,
     /// Of the base or of the coat.
     pub anisotropy: bool,
@@ -31,7 +33,7 @@ pub struct Features {
 impl Features {
     /// Whether nothing shows through any part of it.
     pub fn is_opaque(self) -> bool {
-        !(self.cut_out || self.translucent)
+        !(self.cut_out || self.dithered || self.translucent)
     }
 
     pub fn of(materials: &[Material]) -> Self {
@@ -48,6 +50,7 @@ impl Features {
             clamped_maps: map_bits(|map| map.clamp),
             vertex_colors: any(|material| material.vertex_colors),
             cut_out: any(|material| material.alpha_cutoff.is_some()),
+            dithered: false,
             metal: any(|material| material.metallic > 0.0),
             anisotropy: coat_anisotropy || any(|material| material.anisotropy > 0.0),
             coat: any(|material| material.coat > 0.0),

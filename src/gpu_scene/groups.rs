@@ -53,7 +53,8 @@ impl Groups {
             for near in halve(&mut copies, &position, &|near| near.len() <= MOST_INSTANCES) {
                 let bounds = near.iter().fold(Bounds::EMPTY, |all, (_, one)| all.union(*one));
                 let half = (bounds.max - bounds.center()).as_vec3a();
-                let (indices, extent) = (near.iter().map(|(index, _)| *index), Extent { min: -half, max: half });
+                let indices = near.iter().map(|(index, _)| *index);
+                let extent = Extent { min: -half, max: half };
                 groups.add(scene, indices, DAffine3::from_translation(bounds.center()), Some(extent));
             }
         }

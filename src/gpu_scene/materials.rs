@@ -19,6 +19,8 @@ pub struct Materials {
     pub each: Vec<Features>,
     pub sets: Vec<MaterialSet>,
     pub any: Features,
+    /// For each, how many translucent ones come before it.
+    pub translucent_ranks: Vec<usize>,
     pub brightest_emission: f32,
     /// Has the lighting ready for every lobe, so that an edit never waits for that large shader to compile.
     pub editable: bool,
@@ -38,6 +40,7 @@ impl Materials {
             each: Vec::new(),
             sets: Vec::new(),
             any: Features::default(),
+            translucent_ranks: Vec::new(),
             brightest_emission: 0.0,
             editable: false,
             textures: Vec::new(),
@@ -80,6 +83,24 @@ impl Materials {
         self.any = Features::of(&scene.materials);
         self.sources.clone_from(&scene.materials);
         Ok(!same_shadows)
+    }
+
+    /// Says which are dithered, and returns whether that has changed.
+    pub fn set_dithered(&mut self, are_dithered: &[bool]) -> bool {
+        let has_changed = self.each.iter().zip(are_dithered).any(|(features, dithered)| features.dithered != *dithered);
+        for (features, &dithered) in self.each.iter_mut().zip(are_dithered) {
+            let is_blended = features.translucent || features.dithered;
+            features.translucent = is_blended && !dithered;
+            features.dithered = dithered;
+        }
+        let mut translucent = 0;
+        self.translucent_ranks.clear();
+        for features in &self.each {
+            self.translucent_ranks.push(translucent);
+            translucent += usize::from(features.translucent);
+        }
+        self.any.translucent = translucent > 0;
+        has_changed
     }
 
     /// Materials with the same maps share a descriptor set.

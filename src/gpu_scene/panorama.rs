@@ -13,7 +13,8 @@ pub struct Level<'a> {
 impl Level<'_> {
     /// RGBA, divided by `scale`.
     pub fn to_halves(&self, scale: f32) -> Vec<u16> {
-        let (width, mut halves) = (self.size.x as usize, vec![0; 4 * self.texels.len()]);
+        let width = self.size.x as usize;
+        let mut halves = vec![0; 4 * self.texels.len()];
         halves.par_chunks_mut(4 * width).zip(self.texels.par_chunks(width)).for_each(|(halves, row)| {
             let floats = Vec::from_iter(row.iter().map(|texel| (*texel / scale).extend(1.0).to_array()));
             bytemuck::cast_slice_mut::<_, f16>(halves).convert_from_f32_slice(floats.as_flattened());
@@ -29,7 +30,8 @@ impl Level<'_> {
     /// Averages by solid angle, so a sun keeps its power. Rows are circles that shrink towards the poles, where
     /// `round` widens each texel's reach to match. A filter that takes texels to be square then misses nothing.
     pub fn resized(&self, size: UVec2, round: bool) -> Level<'static> {
-        let (width, height) = (self.size.x as usize, f64::from(self.size.y));
+        let width = self.size.x as usize;
+        let height = f64::from(self.size.y);
         let mut texels = bytemuck::zeroed_vec::<Vec3>(size.element_product() as usize);
         texels.par_chunks_mut(size.x as usize).enumerate().for_each(|(y, row)| {
             let [top, bottom] = [y, y + 1].map(|edge| edge as f64 / f64::from(size.y) * height);

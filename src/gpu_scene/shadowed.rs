@@ -62,7 +62,8 @@ impl Shadowed {
             ));
         }
         if self.left_without > 0 && before.left_without == 0 {
-            let (without, with) = (self.left_without, self.lights.len());
+            let without = self.left_without;
+            let with = self.lights.len();
             warnings.push(format!(
                 "{without} of the lights cast no shadows, and the {with} that matter most do; say `shadows = true` or \
                  `false` of a light to choose"

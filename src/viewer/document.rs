@@ -6,7 +6,7 @@ use super::{
     watch::{Stamp, Watch, stamp},
 };
 use crate::{
-    scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, Settings, builtin},
+    scene::{Camera, Edits, Environment, Light, Loader, Material, Original, Scene, builtin, keys::Keyed},
     writing::{check_no_clash, write_atomically},
 };
 use anyhow::Result;
@@ -97,7 +97,8 @@ impl Document {
     pub fn load(inputs: Inputs) -> Result<Self> {
         let read_at = SystemTime::now();
         let home = inputs.home();
-        let (original, scene) = (Original::read(&inputs.loader), inputs.loader.load()?);
+        let original = Original::read(&inputs.loader);
+        let scene = inputs.loader.load()?;
         let light_origins = Vec::from_iter((0..scene.lights.len()).map(Some));
         Ok(Self {
             undo: Undo::new(Snapshot::of(&scene, &light_origins)),
@@ -154,7 +155,8 @@ impl Document {
     /// For any change but one to the list of lights or to a material.
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
         change(&mut self.scene);
-        let (scene, saved) = (&self.scene, &self.saved);
+        let scene = &self.scene;
+        let saved = &self.saved;
         self.revision += 1;
         self.is_edited = self.inputs.are_edited
             || (&scene.materials, &scene.lights, scene.settings) != (&saved.materials, &saved.lights, saved.settings)
@@ -234,7 +236,8 @@ impl Document {
         if !keep_edits || !earlier.is_edited {
             return;
         }
-        let (before, after) = (&earlier.saved, &earlier.scene);
+        let before = &earlier.saved;
+        let after = &earlier.scene;
         for (old, new) in before.materials.iter().zip(&after.materials).filter(|(old, new)| old != new) {
             self.edit_material(old, new);
         }
@@ -248,7 +251,7 @@ impl Document {
             self.scene.environment =
                 after.environment.clone().map(|edited| Environment { image: edited.image.and(image), ..edited });
         }
-        self.edit(|scene| scene.settings = merge_settings(scene.settings, before.settings, after.settings));
+        self.edit(|scene| scene.settings.follow(&before.settings, &after.settings));
         self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));
     }
 
@@ -277,17 +280,9 @@ impl Document {
         self.inputs = Inputs::new(loader);
         self.home = Some(Home::at(path));
         self.light_origins = (0..self.scene.lights.len()).map(Some).collect();
-        (self.saved, self.is_edited) = (self.scene.clone(), false);
+        self.saved = self.scene.clone();
+        self.is_edited = false;
         self.undo = Undo::new(Snapshot::of(&self.scene, &self.light_origins));
         Ok(())
     }
-}
-
-/// `read`, with the keys that were changed between `before` and `after`.
-fn merge_settings(read: Settings, before: Settings, after: Settings) -> Settings {
-    macro_rules! merge {
-        ($($key:ident)*) => { Settings { $($key: if before.$key == after.$key { read.$key } else { after.$key },)* } };
-    }
-    merge!(shading tone_map exposure white_balance background background_blur shadows ambient_occlusion reflections
-        anti_aliasing back_faces optimize bloom chromatic_aberration)
 }

@@ -36,6 +36,7 @@ impl Messages {
     }
 
     pub fn dismiss(&mut self) {
-        (self.error, self.warnings) = (None, Vec::new());
+        self.error = None;
+        self.warnings = Vec::new();
     }
 }

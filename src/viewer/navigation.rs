@@ -89,7 +89,8 @@ impl Navigation {
 
     /// Makes things at `anchor` look `factor` times as large, and keeps it in its place.
     pub fn zoom(&mut self, anchor: DVec3, factor: f64) {
-        let (back, camera) = (self.axes().z_axis, self.camera);
+        let back = self.axes().z_axis;
+        let camera = self.camera;
         let step = (anchor - camera.position) * (1.0 - 1.0 / factor);
         match camera.projection {
             Projection::Perspective { .. } => {
@@ -97,7 +98,8 @@ impl Navigation {
                 self.go(Camera { position, target: position - back * self.depth_of(anchor) / factor, ..camera });
             }
             Projection::Orthographic { height } => {
-                let (step, projection) = (step.reject_from(back), Projection::Orthographic { height: height / factor });
+                let step = step.reject_from(back);
+                let projection = Projection::Orthographic { height: height / factor };
                 self.go(Camera {
                     position: camera.position + step,
                     target: camera.target + step,
@@ -110,7 +112,8 @@ impl Navigation {
 
     /// Moves right, up and back, by shares of the distance that is being looked at.
     pub fn fly(&mut self, by: DVec3) {
-        let (axes, reach) = (self.axes(), self.half_height(self.depth_of(self.camera.target)));
+        let axes = self.axes();
+        let reach = self.half_height(self.depth_of(self.camera.target));
         let reach = reach / (self.fov.to_radians() / 2.0).tan();
         self.shift((axes.x_axis * by.x + self.vertical * by.y) * reach);
         match self.is_orthographic() {
@@ -136,7 +139,8 @@ impl Navigation {
 
     /// What is at the target keeps its size.
     pub fn toggle_projection(&mut self, scene: &Scene) {
-        let (camera, bounds) = (self.camera, scene.bounds());
+        let camera = self.camera;
+        let bounds = scene.bounds();
         let distance = self.depth_of(camera.target);
         let (projection, distance) = match camera.projection {
             // From outside the models, so that no orbit cuts through them.
@@ -152,7 +156,8 @@ impl Navigation {
     }
 
     pub fn set_fov(&mut self, fov: f64) {
-        (self.fov, self.camera.projection) = (fov, Projection::Perspective { fov });
+        self.fov = fov;
+        self.camera.projection = Projection::Perspective { fov };
     }
 
     fn up_for(&self, back: DVec3, at_a_pole: DVec3) -> DVec3 {

@@ -35,7 +35,8 @@ pub fn picture_id(side: usize) -> TextureId {
 
 impl Overlay {
     pub fn update_textures(&mut self, rec: &mut Recorder, mut delta: TexturesDelta) -> Result<()> {
-        let (changed, freed) = (std::mem::take(&mut delta.set), std::mem::take(&mut delta.free));
+        let changed = std::mem::take(&mut delta.set);
+        let freed = std::mem::take(&mut delta.free);
         for (id, patches) in changed {
             let mut texels = self.textures.remove(&id).map(|(texels, _)| texels).unwrap_or_default();
             for patch in patches {
@@ -83,8 +84,8 @@ impl Overlay {
         let spec = ImageSpec { shape: Shape::Attachment, ..ImageSpec::target(FORMAT, size) };
         let mut target = kept.map_or_else(|| Image::new(rec.gpu(), "window", spec), Ok)?;
         let (vertices, indices, draws) = gather(shapes);
-        let (vertices, indices) =
-            (rec.upload("overlay_vertices", &vertices)?, rec.upload("overlay_indices", &indices)?);
+        let vertices = rec.upload("overlay_vertices", &vertices)?;
+        let indices = rec.upload("overlay_indices", &indices)?;
         let position = &vertices.per_vertex(Format::R32G32_SFLOAT, offset_of!(Vertex, pos));
         let uv = &vertices.per_vertex(Format::R32G32_SFLOAT, offset_of!(Vertex, uv));
         let color = &vertices.per_vertex(FORMAT, offset_of!(Vertex, color));
@@ -115,7 +116,9 @@ impl Overlay {
 }
 
 fn gather(shapes: &[ClippedPrimitive]) -> (Vec<Vertex>, Vec<u32>, Vec<Draw>) {
-    let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut indices = Vec::new();
+    let mut draws = Vec::new();
     for ClippedPrimitive { clip_rect, primitive } in shapes {
         let Primitive::Mesh(mesh) = primitive else { continue };
         let command = DrawCommand {

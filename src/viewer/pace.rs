@@ -76,7 +76,8 @@ impl Pace {
             }
         }
         let sum = |names: &[&str]| self.passes.iter().filter(|(name, _)| names.contains(name)).map(|(_, ms)| ms).sum();
-        let (shadows_ms, geometry_ms): (f64, f64) = (sum(&["shadows", "shadow_tint"]), sum(&["gbuffer", "layers"]));
+        let shadows_ms: f64 = sum(&["shadows", "shadow_tint"]);
+        let geometry_ms: f64 = sum(&["gbuffer", "layers"]);
         // The overlay costs the same at any resolution.
         let scene_ms = self.passes.iter().map(|(_, ms)| ms).sum::<f64>() - sum(&["overlay"]);
         if shadows_ms > 0.0 {

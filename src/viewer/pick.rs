@@ -14,8 +14,10 @@ pub struct Hit {
 pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
     let nearest = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0);
     let in_instance = |instance: &Instance| {
-        let (mesh, model_from_world) = (&scene.meshes[instance.mesh], instance.world_from_model.inverse());
-        let (origin, direction) = (model_from_world.transform_point3(origin), model_from_world.matrix3 * direction);
+        let mesh = &scene.meshes[instance.mesh];
+        let model_from_world = instance.world_from_model.inverse();
+        let origin = model_from_world.transform_point3(origin);
+        let direction = model_from_world.matrix3 * direction;
         if !meets_box(origin, direction, &mesh.bounds) {
             return None;
         }
@@ -33,14 +35,18 @@ pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
 
 fn meets_box(origin: DVec3, direction: DVec3, bounds: &Bounds) -> bool {
     let margin = 1e-6 * bounds.radius();
-    let (one, other) = ((bounds.min - margin - origin) / direction, (bounds.max + margin - origin) / direction);
+    let one = (bounds.min - margin - origin) / direction;
+    let other = (bounds.max + margin - origin) / direction;
     one.min(other).max_element().max(0.0) <= one.max(other).min_element()
 }
 
 /// How many times `direction` it is to the triangle (Möller and Trumbore 1997).
 fn meet_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3], two_sided: bool) -> Option<f64> {
-    let (to_b, to_c, from_a) = (b - a, c - a, origin - a);
-    let (p, q) = (direction.cross(to_c), from_a.cross(to_b));
+    let to_b = b - a;
+    let to_c = c - a;
+    let from_a = origin - a;
+    let p = direction.cross(to_c);
+    let q = from_a.cross(to_b);
     let facing = to_b.dot(p);
     let [u, v, along] = (DVec3::new(from_a.dot(p), direction.dot(q), to_c.dot(q)) / facing).to_array();
     (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && along > 0.0 && (two_sided || facing > 0.0)).then_some(along)

@@ -113,7 +113,8 @@ impl State {
         }
         // A scene that is too much for the device is a bad file like any other.
         renderer.update(document.scene())?;
-        let (scene, aspect) = (document.scene(), aspect(self.picture_size));
+        let scene = document.scene();
+        let aspect = aspect(self.picture_size);
         match arrival {
             Arrival::Fresh => self.navigation = Navigation::of(scene, aspect),
             Arrival::Turned => self.navigation.frame_all(scene, aspect),

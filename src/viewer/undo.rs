@@ -34,7 +34,8 @@ impl Snapshot {
         scene.materials.clone_from(&self.materials);
         scene.lights.clone_from(&self.lights);
         light_origins.clone_from(&self.light_origins);
-        (scene.environment, scene.settings) = (self.environment.clone(), self.settings);
+        scene.environment = self.environment.clone();
+        scene.settings = self.settings;
     }
 }
 

@@ -19,7 +19,8 @@ struct Lobe {
 
 impl Lobe {
     fn new(roughness: f32, anisotropy: f32, degrees: f32, v: DVec3) -> Self {
-        let (alpha, aspect) = (f64::from(roughness).max(0.045).powi(2), (1.0 - 0.9 * f64::from(anisotropy)).sqrt());
+        let alpha = f64::from(roughness).max(0.045).powi(2);
+        let aspect = (1.0 - 0.9 * f64::from(anisotropy)).sqrt();
         let turn = DVec2::from_angle(f64::from(degrees).to_radians());
         Self { alpha: DVec3::new((alpha / aspect).min(1.0), alpha * aspect, 1.0), turn, v }
     }

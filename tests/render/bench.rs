@@ -111,7 +111,8 @@ fn the_saved_frame_is_the_unoptimised_picture() {
 #[test]
 fn the_suites_check_takes_only_the_stored_picture() {
     let stored = image::load_from_memory(include_bytes!("../../assets/suite.png")).unwrap().into_rgba8();
-    let (width, height) = (32, 18);
+    let width = 32;
+    let height = 18;
     for (scene, top) in SuiteScene::VARIANTS.iter().zip((0..stored.height()).step_by(height as usize)) {
         let is_right = |image: &RgbaImage| scene.is_right(&Picture::Srgb(image.clone())).unwrap();
         let small = imageops::crop_imm(&stored, 0, top, width, height).to_image();

@@ -48,7 +48,8 @@ fn bloom_spreads_light_without_making_or_losing_any() {
         });
         for (narrower, wider) in [(&sharp, &soft), (&soft, &softest)] {
             assert_close(mean(&wider.all()), mean(&sharp.all()), 0.02, 0.0, size);
-            let ((center, spread), (wider_center, wider_spread)) = (narrower.red_spot(), wider.red_spot());
+            let (center, spread) = narrower.red_spot();
+            let (wider_center, wider_spread) = wider.red_spot();
             assert!(wider_center.distance(center) < 0.01 && wider_spread.cmpgt(1.05 * spread).all(), "{wider_spread}");
         }
     }

@@ -13,7 +13,9 @@ fn the_extension_chooses_the_format_and_a_dash_is_a_png_on_stdout() {
         assert_eq!(folder.run(&format!("{RENDER} --set render.tone_map=none -o {name}")), "");
         assert_eq!(image::guess_format(&folder.read(name)).unwrap(), format);
     }
-    let (png, jpeg, exr) = (folder.open("a.png").into_rgb8(), folder.open("a.jpg").into_rgb8(), folder.open("a.exr"));
+    let png = folder.open("a.png").into_rgb8();
+    let jpeg = folder.open("a.jpg").into_rgb8();
+    let exr = folder.open("a.exr");
     assert_eq!(png.dimensions(), (64, 48));
     let difference: u32 = png.iter().zip(jpeg.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
     assert!(difference < 3 * png.len() as u32, "the JPEG is another picture");
@@ -31,7 +33,8 @@ fn a_bare_model_is_framed_and_lit() {
     let folder = Folder::with_knot();
     folder.run("render knot.obj --size 64x48 --samples 1 --channel depth -o depth.exr");
     folder.run("render knot.obj --size 64x48 --samples 1 --set render.background=transparent -o lit.png");
-    let (depth, lit) = (folder.open("depth.exr").into_rgba32f(), folder.open("lit.png"));
+    let depth = folder.open("depth.exr").into_rgba32f();
+    let lit = folder.open("lit.png");
     assert_eq!(lit.color(), ColorType::Rgba8);
     let covered = Vec::from_iter(depth.enumerate_pixels().filter(|(.., depth)| depth[0] > 0.0).map(|(x, y, _)| (x, y)));
     assert!(covered.iter().all(|(x, y)| (1..63).contains(x) && (1..47).contains(y)), "it is cut off");
@@ -126,7 +129,8 @@ fn with_no_loader_the_message_names_the_package() {
 
 #[test]
 fn a_listed_device_can_be_chosen_by_its_index() {
-    let (folder, device) = (Folder::with_knot(), renderer().device().clone());
+    let folder = Folder::with_knot();
+    let device = renderer().device().clone();
     let list = folder.run("devices");
     let line = list.lines().nth(device.index).unwrap();
     assert!(line.starts_with(&format!("{}: {}", device.index, device.name)) && line.ends_with(": usable"), "{list}");

@@ -14,7 +14,8 @@ const COLUMNS: usize = 16;
 /// A closed box from -1 to 1. It has no triangle to spare, so simplifying can't change it.
 fn cube() -> Arc<Mesh> {
     let mut mesh = Mesh::clone(&card());
-    let (corners, quad) = (std::mem::take(&mut mesh.positions), std::mem::take(&mut mesh.indices));
+    let corners = std::mem::take(&mut mesh.positions);
+    let quad = std::mem::take(&mut mesh.indices);
     (mesh.normals, mesh.uvs) = Default::default();
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let across = Vec3::new(normal.y, normal.z, normal.x);
@@ -23,7 +24,8 @@ fn cube() -> Arc<Mesh> {
             .extend(corners.iter().map(|corner| normal + corner.x * across + corner.y * normal.cross(across)));
         mesh.normals.extend([normal; 4]);
     }
-    (mesh.bounds.min, mesh.bounds.max) = (DVec3::NEG_ONE, DVec3::ONE);
+    mesh.bounds.min = DVec3::NEG_ONE;
+    mesh.bounds.max = DVec3::ONE;
     Arc::new(Mesh { parts: vec![Part { indices: 0..36, ..Part::default() }], ..mesh })
 }
 
@@ -37,7 +39,8 @@ fn yard() -> Scene {
     };
     let mut instances = Vec::new();
     for cell in 0..COLUMNS * COLUMNS {
-        let (center, mirror) = (cell_center(cell, COLUMNS) * COLUMNS as f64, if cell % 2 == 0 { 0.5 } else { -0.5 });
+        let center = cell_center(cell, COLUMNS) * COLUMNS as f64;
+        let mirror = if cell % 2 == 0 { 0.5 } else { -0.5 };
         let position = DVec3::new(center.x, (cell % 3) as f64, center.y);
         instances.push(place(usize::from(cell % 7 == 0), DVec3::new(mirror, 0.5, 0.5), cell as f64, position));
     }
@@ -74,7 +77,8 @@ fn most_changed_pixels(back_faces: bool) -> usize {
     let mut scene = yard();
     scene.settings.back_faces = back_faces;
     let timing = Timing { size: SIZE.into(), warmup: 0, frames: 2, progress: None };
-    let (mut most, mut occlusion_ran) = (0, false);
+    let mut most = 0;
+    let mut occlusion_ran = false;
     for step in 1..=8 {
         let end = f64::from(step) / 8.0;
         let animate = |scene: &mut Scene, time: f32| scene.camera = walk(end + f64::from(time - 1.0) / 8.0).into();
@@ -116,13 +120,16 @@ fn copies_of_a_small_mesh_share_their_draws_and_keep_their_materials_and_shadows
     }
     let ground = DAffine3::from_translation(DVec3::NEG_Y) * DAffine3::from_scale(DVec3::new(20.0, 0.1, 20.0));
     scene.instances.push(Instance { mesh: 0, world_from_model: ground, materials: vec![3, 3] });
-    (scene.settings.shadows, scene.settings.back_faces, scene.lights[0].shadows) = (true, false, true);
+    scene.settings.shadows = true;
+    scene.settings.back_faces = false;
+    scene.lights[0].shadows = true;
 
     let draws = |scene: &Scene| {
         let passes = renderer().graph(scene, SIZE.into(), true).unwrap();
         passes.iter().filter(|pass| pass.name == "gbuffer").map(|pass| pass.draws).sum::<u32>()
     };
-    let (grouped, grouped_draws) = (srgb(&scene, shot(SIZE)), draws(&scene));
+    let grouped = srgb(&scene, shot(SIZE));
+    let grouped_draws = draws(&scene);
     scene.settings.optimize = false;
     assert!(grouped == srgb(&scene, shot(SIZE)));
     assert!(grouped_draws < 40 && draws(&scene) > 400, "{grouped_draws} draws, and {} ungrouped", draws(&scene));

@@ -25,7 +25,8 @@ fn rgb(pixel: &image::Rgba<u8>) -> Vec3 {
 fn pbr_neutral(color: Vec3) -> Vec3 {
     let darkest = color.min_element();
     let color = color - if darkest < 0.08 { darkest - 6.25 * darkest * darkest } else { 0.04 };
-    let (peak, start) = (color.max_element(), 0.8 - 0.04);
+    let peak = color.max_element();
+    let start = 0.8 - 0.04;
     if peak < start {
         return color;
     }
@@ -40,7 +41,8 @@ fn agx(color: Vec3) -> Vec3 {
         [0.07843, 0.87847, 0.07843],
         [0.07922, 0.07917, 0.87914],
     ]);
-    let (least, most) = (-12.47393, 4.026069);
+    let least = -12.47393;
+    let most = 4.026069;
     let contrast = |part: f32| {
         let x = (part.log2().clamp(least, most) - least) / (most - least);
         [-0.00232, 0.1191, 0.4298, -6.868, 31.96, -40.14, 15.5].iter().zip(0..).map(|(c, n)| c * x.powi(n)).sum()
@@ -87,7 +89,8 @@ fn a_linear_picture_is_before_exposure_and_tone_mapping() {
     // The second is past a half float's range unless it is exposed first.
     for (emission, stops) in [(0.25, 3.0), (1_048_576.0, -20.0)] {
         let mut scene = glowing([Vec3::splat(emission)]);
-        (scene.settings.exposure, scene.settings.tone_map) = (Exposure::Stops(stops), ToneMap::Aces);
+        scene.settings.exposure = Exposure::Stops(stops);
+        scene.settings.tone_map = ToneMap::Aces;
         assert_close(radiance(&scene, (2, 2)).middle(), Vec3::splat(emission), HALF_FLOAT, 0.0, stops);
     }
 }

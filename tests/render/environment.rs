@@ -31,12 +31,14 @@ fn compass(direction: Vec3) -> Vec3 {
 
 #[test]
 fn a_uniform_environment_shows_what_an_ambient_light_does() {
-    let (mut rng, color) = (Rng::with_seed(1), Vec3::new(0.5, 2.0, 1.0));
+    let mut rng = Rng::with_seed(1);
+    let color = Vec3::new(0.5, 2.0, 1.0);
     let mut scene = cards((0..144).map(|_| random_material(&mut rng, 0.5)).collect());
     scene.camera = facing(DVec3::ZERO, WIDE).into();
     scene.lights[0].color = color;
     let expected = radiance(&scene, (24, 24));
-    (scene.lights, scene.environment) = (Vec::new(), environment(|_| color / 4.0));
+    scene.lights = Vec::new();
+    scene.environment = environment(|_| color / 4.0);
     scene.environment.as_mut().unwrap().intensity = 4.0;
     assert_same_radiance(&radiance(&scene, (24, 24)).all(), &expected.all(), 3.0 * HALF_FLOAT, "every lobe");
 }
@@ -85,7 +87,8 @@ fn a_matte_ball_shows_the_cosine_weighted_mean() {
 
 /// A ball under one texel of 100,000, and under the directional light of the same power.
 fn under_a_sun(material: Material, texel: (u32, u32)) -> [Vec<(Vec3, Vec3)>; 2] {
-    let (mut image, size) = (Rgb32FImage::new(512, 256), Vec2::new(512.0, 256.0));
+    let mut image = Rgb32FImage::new(512, 256);
+    let size = Vec2::new(512.0, 256.0);
     image[texel] = [1e5; 3].into();
     let uv = (Vec2::new(texel.0 as f32, texel.1 as f32) + 0.5) / size;
     let intensity = 1e5 * TAU / size.x * PI / size.y * (PI * uv.y).sin();
@@ -124,7 +127,8 @@ fn a_sun_in_the_map_gives_a_highlight_of_the_right_power_and_shape() {
 #[test]
 fn the_background_is_the_map_sharp_or_blurred() {
     let mut scene = stage(vec![matte(1.0)], vec![square(0, 1.0, [0.0, 0.0, 9.0])], Vec::new());
-    (scene.camera, scene.environment) = (facing(DVec3::ZERO, WIDE).into(), environment(compass));
+    scene.camera = facing(DVec3::ZERO, WIDE).into();
+    scene.environment = environment(compass);
     for (blur, contrast) in [(0.0, 1.0), (1.0, 2.0 / 3.0)] {
         scene.settings.background_blur = blur;
         for (cell, found) in radiance(&scene, (8, 8)).all().into_iter().enumerate() {
@@ -138,9 +142,12 @@ fn the_background_is_the_map_sharp_or_blurred() {
 fn an_edge_against_a_transparent_background_keeps_its_colour() {
     // It covers half of the third column.
     let mut scene = stage(vec![emitter(Vec3::X)], vec![square(0, 2.0, [-1.75, 0.0, 0.0])], Vec::new());
-    (scene.environment, scene.settings.background) = (environment(|_| 0.01 * Vec3::Y), Background::Transparent);
+    scene.environment = environment(|_| 0.01 * Vec3::Y);
+    scene.settings.background = Background::Transparent;
     let picture = srgb(&scene, Shot { samples: Some(8), ..shot((4, 4)) });
-    let (inside, edge, outside) = (picture[(0, 1)].0, picture[(2, 1)].0, picture[(3, 1)].0);
+    let inside = picture[(0, 1)].0;
+    let edge = picture[(2, 1)].0;
+    let outside = picture[(3, 1)].0;
     assert_eq!((inside[0], inside[3], outside[3]), (255, 255, 0));
     assert!(edge[0] == 255 && edge[1].abs_diff(inside[1]) <= 1 && edge[3].abs_diff(128) <= 1, "{edge:?}");
 }

@@ -27,7 +27,8 @@ fn random_direction(rng: &mut Rng, least_z: f32) -> Vec3 {
 fn random_pairs(seed: u64) -> Vec<(Material, Vec3, Vec3)> {
     let mut rng = Rng::with_seed(seed);
     let pair = |index: usize| {
-        let (l, v) = (random_direction(&mut rng, 0.001), random_direction(&mut rng, 0.001));
+        let l = random_direction(&mut rng, 0.001);
+        let v = random_direction(&mut rng, 0.001);
         let l = [l, l, l, v, Vec3::Z, v * Vec3::new(-1.0, -1.0, 1.0)][index % 6];
         (random_material(&mut rng, 0.6), l, v)
     };
@@ -60,7 +61,8 @@ fn the_brdf_is_reciprocal() {
     let both_ways = pairs.iter().flat_map(|(material, l, v)| [pbr(material, *l, *v), pbr(material, *v, *l)]);
     let mut worst = 0f32;
     for (pair, found) in pairs.iter().zip(evaluate(&Vec::from_iter(both_ways)).chunks(2)) {
-        let (there, back) = (found[0].value, found[1].value);
+        let there = found[0].value;
+        let back = found[1].value;
         assert_close(there, back, ROUNDING, 1e-6, pair);
         worst = worst.max(((there - back).abs() / (back + 1e-3)).max_element());
     }
@@ -69,11 +71,14 @@ fn the_brdf_is_reciprocal() {
 
 #[test]
 fn no_material_reflects_more_than_it_receives() {
-    let (mut rng, mut most) = (Rng::with_seed(4), 0f32);
+    let mut rng = Rng::with_seed(4);
+    let mut most = 0f32;
     for _ in 0..300 {
         // The red channel is as bright as it can be, and the others are anything.
         let mut material = random_material(&mut rng, 0.5);
-        (material.base_color.x, material.coat_color.x, material.edge_tint.x) = (1.0, 1.0, 1.0);
+        material.base_color.x = 1.0;
+        material.coat_color.x = 1.0;
+        material.edge_tint.x = 1.0;
         let v = random_direction(&mut rng, FITTED_FROM);
         let albedo = albedo::integrate(&material, v).max(evaluate(&[pbr(&material, v, v)])[0].albedo).max_element();
         assert!(albedo <= MOST_ALBEDO + fit_error(&material), "{albedo} from {v} for {material:?}");
@@ -110,15 +115,18 @@ fn white_stays_white_in_a_furnace() {
     let mut rng = Rng::with_seed(5);
     for (has_coat, has_sheen, [dielectric, metal]) in layers {
         for metallic in [0.0, 1.0] {
-            let (mut least, mut most) = (f32::MAX, 0f32);
+            let mut least = f32::MAX;
+            let mut most = 0f32;
             for _ in 0..50 {
                 let material = white(&mut rng, metallic, has_coat, has_sheen);
                 let v = random_direction(&mut rng, FITTED_FROM);
                 // What is lost comes from the glossy lobe, which a high `specular_color` makes as strong as a metal's.
                 let floor = dielectric + (metal - dielectric) * material.specular_color.x.max(metallic);
-                let (albedo, error) = (albedo::integrate(&material, v).x, fit_error(&material));
+                let albedo = albedo::integrate(&material, v).x;
+                let error = fit_error(&material);
                 assert!((floor - error..=MOST_ALBEDO + error).contains(&albedo), "{albedo} from {v} for {material:?}");
-                (least, most) = (least.min(albedo), most.max(albedo));
+                least = least.min(albedo);
+                most = most.max(albedo);
             }
             println!("metallic {metallic}, coat {has_coat}, sheen {has_sheen}: albedo from {least} to {most}");
         }

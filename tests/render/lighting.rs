@@ -25,8 +25,12 @@ fn arriving(light: &Light, point: DVec3) -> (Vec3, Vec3) {
 
 /// What each pixel of a square picture of [`cards`] should show.
 pub fn predicted(scene: &Scene, side: u32) -> Vec<Vec3> {
-    let (camera, side, columns) = (scene.camera(1.0), side as usize, scene.materials.len().isqrt());
-    let (mut pixels, mut queries, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+    let camera = scene.camera(1.0);
+    let side = side as usize;
+    let columns = scene.materials.len().isqrt();
+    let mut pixels = Vec::new();
+    let mut queries = Vec::new();
+    let mut weights = Vec::new();
     for pixel in 0..side * side {
         let point = cell_center(pixel, side);
         let material = &scene.materials[pixel / side * columns / side * columns + pixel % side * columns / side];

@@ -51,7 +51,8 @@ fn culling_2000_scattered_lights_changes_nothing() {
         let mut scene = balls(&mut rng, projection);
         // Some are behind the camera, and a few of those reach everything.
         let light = |index: usize| {
-            let (place, range) = (2.0 * random_place(&mut rng) - 0.5 * DVec3::Z, 0.1 + 0.7 * rng.f32());
+            let place = 2.0 * random_place(&mut rng) - 0.5 * DVec3::Z;
+            let range = 0.1 + 0.7 * rng.f32();
             Light { range: (!index.is_multiple_of(250)).then_some(range), ..random_light(&mut rng, place, range) }
         };
         scene.lights = (0..2000).map(light).chain([sun(Vec3::ONE)]).collect();

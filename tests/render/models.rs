@@ -65,7 +65,8 @@ fn tidy_card() -> Vec3 {
 fn faces_of_every_form_are_lit_alike_and_keep_their_maps() {
     let forms = [BARE, MAPPED, "-4//1 -3//1 -2//1 -1//1", "-4/1/1 -3/2/1 -2/3/1 -1/4/1"];
     let cards = String::from_iter(forms.iter().enumerate().map(|(index, face)| card_with(index, face)));
-    let (folder, obj) = (Folder::new(), format!("{UVS}vn 0 0 1\n{cards}"));
+    let folder = Folder::new();
+    let obj = format!("{UVS}vn 0 0 1\n{cards}");
     Row::new(&folder, &obj, 4).assert_lit_like(tidy_card());
 
     folder.save("quarters.png", quarters());
@@ -131,7 +132,9 @@ fn vertex_colours_are_srgb_and_may_be_on_only_some_objects() {
 fn every_image_format_is_upright() {
     use ImageFormat::*;
     let files = [("a.tga", Tga), ("b.bmp", Bmp), ("c.tif", Tiff), ("d.webp", WebP), ("really-jpeg.png", Jpeg)];
-    let (folder, mut obj, mut mtl) = (Folder::new(), format!("mtllib row.mtl\n{UVS}"), String::new());
+    let folder = Folder::new();
+    let mut obj = format!("mtllib row.mtl\n{UVS}");
+    let mut mtl = String::new();
     for (index, (name, format)) in files.into_iter().enumerate() {
         quarters().save_with_format(folder.path(name), format).unwrap();
         mtl += &format!("newmtl {name}\nmap_Kd {name}\n");
@@ -157,7 +160,8 @@ fn small_box(center: DVec3, reversed: &[usize]) -> Scene {
 }
 
 fn assert_looks_like_a_tidy_box(center: DVec3, reversed: &[usize]) {
-    let (mut found, mut tidy) = (small_box(center, reversed), small_box(DVec3::ZERO, &[]));
+    let mut found = small_box(center, reversed);
+    let mut tidy = small_box(DVec3::ZERO, &[]);
     for step in 0..8 {
         let turn = 0.3 + 0.8 * f64::from(step);
         let offset = 0.3 * DVec3::new(turn.sin(), (2.0 * turn).cos(), turn.cos());

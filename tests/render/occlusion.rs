@@ -10,8 +10,8 @@ use glam::{DVec3, Vec3};
 const SIDE: u32 = 128;
 
 fn occluded(instances: Vec<Instance>, eye: [f64; 3], projection: Projection) -> Scene {
-    let (camera, settings) =
-        (looking(eye.into(), DVec3::ZERO, projection).into(), Settings { ambient_occlusion: true, ..no_effects() });
+    let camera = looking(eye.into(), DVec3::ZERO, projection).into();
+    let settings = Settings { ambient_occlusion: true, ..no_effects() };
     Scene { camera, settings, ..stage(vec![matte(0.25)], instances, vec![ambient(1.0)]) }
 }
 
@@ -49,7 +49,8 @@ fn a_corner_sees_half_of_the_sky() {
 
 #[test]
 fn a_ball_hides_its_form_factor_from_the_floor() {
-    let (radius, eye) = (0.2, [0.0, 5.0, 0.01]);
+    let radius = 0.2;
+    let eye = [0.0, 5.0, 0.01];
     let row =
         visibility(&occluded(vec![floor(0, 9.0), ball(0, radius, [0.0, radius, 0.0])], eye, FLAT), SIDE).row(SIDE / 2);
     for x in [80, 84, 90, 100, 120] {

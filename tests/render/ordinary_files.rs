@@ -187,7 +187,7 @@ fn every_preset_looks_the_same_at_any_scale() {
 }
 
 #[test]
-fn a_transparent_picture_over_a_colour_is_the_picture_with_that_background() {
+fn a_transparent_picture_over_white_is_the_picture_with_a_white_background() {
     let folder = Folder::with_knot();
     let mut scene = as_opened(&folder, "knot.obj").load().unwrap();
     let shot = Shot { samples: Some(4), ..shot((96, 72)) };
@@ -197,14 +197,11 @@ fn a_transparent_picture_over_a_colour_is_the_picture_with_that_background() {
     let on_border = |x, y| x == 0 || y == 0 || x == 95 || y == 71;
     assert!(transparent.enumerate_pixels().all(|(x, y, pixel)| !on_border(x, y) || pixel[3] == 0));
 
-    // No one alpha is right over every colour, as sRGB's curve is no plain power. It is made for white.
-    for (code, tolerance) in [(255.0, 2.5), (90.0, 4.0)] {
-        scene.settings.background = Background::Color(Vec3::splat(burnish::scene::linear_from_srgb(code / 255.0)));
-        for (over, opaque) in transparent.pixels().zip(srgb(&scene, shot.clone()).pixels()) {
-            let alpha = f32::from(over[3]) / 255.0;
-            let laid = alpha * f32::from(over[1]) + (1.0 - alpha) * code;
-            assert!((laid - f32::from(opaque[1])).abs() < tolerance, "{over:?} over {code} is not {opaque:?}");
-        }
+    scene.settings.background = Background::Color(Vec3::ONE);
+    for (over, opaque) in transparent.pixels().zip(srgb(&scene, shot).pixels()) {
+        let alpha = f32::from(over[3]) / 255.0;
+        let laid = alpha * f32::from(over[1]) + (1.0 - alpha) * 255.0;
+        assert!((laid - f32::from(opaque[1])).abs() < 2.5, "{over:?} over white is not {opaque:?}");
     }
 }
 

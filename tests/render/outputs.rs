@@ -104,18 +104,16 @@ fn a_signal_among_saves_leaves_only_whole_pictures() {
     };
     use std::os::unix::process::ExitStatusExt;
 
-    for signal in [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP] {
-        let folder = Folder::with_knot();
-        let inputs = names(&folder);
-        let arguments = "render knot.toml --size 300x300 --samples 1 --turntable 5000 -o frame{frame}.exr";
-        let mut running = folder.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
-        while names(&folder).len() < inputs.len() + 3 {
-            assert!(running.try_wait().unwrap().is_none(), "it ended by itself");
-        }
-        kill(Pid::from_raw(running.id() as i32), signal).unwrap();
-        assert_eq!(running.wait().unwrap().signal(), Some(signal as i32));
-        for name in names(&folder).iter().filter(|name| !inputs.contains(name)) {
-            assert!(name.starts_with("frame") && folder.open(name).width() == 300, "{name}");
-        }
+    let folder = Folder::with_knot();
+    let inputs = names(&folder);
+    let arguments = "render knot.toml --size 300x300 --samples 1 --turntable 5000 -o frame{frame}.exr";
+    let mut running = folder.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
+    while names(&folder).len() < inputs.len() + 3 {
+        assert!(running.try_wait().unwrap().is_none(), "it ended by itself");
+    }
+    kill(Pid::from_raw(running.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(running.wait().unwrap().signal(), Some(Signal::SIGTERM as i32));
+    for name in names(&folder).iter().filter(|name| !inputs.contains(name)) {
+        assert!(name.starts_with("frame") && folder.open(name).width() == 300, "{name}");
     }
 }

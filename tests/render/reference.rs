@@ -42,15 +42,18 @@ impl Row {
 
     /// The material whose lobe has this row's `ax` and `ay`.
     fn lobe(&self) -> Material {
-        let (ax, ay) = (self.number("ax"), self.number("ay"));
+        let ax = self.number("ax");
+        let ay = self.number("ay");
         Material { roughness: (ax * ay).powf(0.25), anisotropy: (1.0 - ay / ax) / 0.9, ..Material::default() }
     }
 
     /// `base` as the metal with this row's `n` and `k` (Gulbrandsen 2014).
     fn metal(&self, base: Material) -> Material {
-        let (n, k) = (self.precise("n"), self.precise("k"));
+        let n = self.precise("n");
+        let k = self.precise("k");
         let r = ((n - 1.0).powi(2) + k * k) / ((n + 1.0).powi(2) + k * k);
-        let (most, least) = ((1.0 + r.sqrt()) / (1.0 - r.sqrt()), (1.0 - r) / (1.0 + r));
+        let most = (1.0 + r.sqrt()) / (1.0 - r.sqrt());
+        let least = (1.0 - r) / (1.0 + r);
         let edge_tint = Vec3::splat(((most - n) / (most - least)) as f32);
         Material { metallic: 1.0, base_color: Vec3::splat(r as f32), edge_tint, ..base }
     }
@@ -89,7 +92,8 @@ fn terms(material: &Material, l: Vec3, v: Vec3) -> Terms {
 #[test]
 fn distributions_and_masking_match_mitsuba() {
     for row in table("mitsuba_microfacet.csv") {
-        let (material, h) = (row.lobe(), row.direction("h"));
+        let material = row.lobe();
+        let h = row.direction("h");
         row.check("ggx_d", terms(&material, h, h).distribution, FLOAT, 0.0);
         row.check("g1", terms(&material, row.direction("w"), Vec3::Z).masking, FLOAT, 0.0);
         if !row.0["beckmann_d"].is_empty() {
@@ -138,7 +142,8 @@ fn index_masking_and_sheen_match_materialx() {
 }
 
 fn check_brdf(name: &str, relative: f32, absolute: f32) {
-    let (materials, rows) = (materials(), table(name));
+    let materials = materials();
+    let rows = table(name);
     let query = |row: &Row| Query {
         material: &materials[&row.0["material"]],
         shading: row.0["shading"].parse().unwrap(),
@@ -164,7 +169,8 @@ fn the_comparison_models_match_the_float64_model() {
 fn ambient_response_and_albedo_match_the_float64_model() {
     let materials = materials();
     for row in table("ambient.csv") {
-        let (material, v) = (&materials[&row.0["material"]], row.direction("v"));
+        let material = &materials[&row.0["material"]];
+        let v = row.direction("v");
         assert_close(terms(material, v, v).albedo, row.color("a_"), 0.0, 0.03 + 0.07 * material.metallic, &row);
         assert_close(albedo::integrate(material, v), row.color("albedo_"), 0.0, 0.02, &row);
     }
@@ -173,7 +179,8 @@ fn ambient_response_and_albedo_match_the_float64_model() {
 #[test]
 fn the_ggx_albedo_fits_match_their_integrals() {
     for row in table("albedo_ggx.csv") {
-        let (roughness, anisotropy) = (row.number("roughness"), row.number("anisotropy"));
+        let roughness = row.number("roughness");
+        let anisotropy = row.number("anisotropy");
         let w = direction(row.number("nw"), row.number("azimuth").to_radians());
         let found = terms(&Material { roughness, anisotropy, ..Material::default() }, w, w);
         row.check("m", found.missed, 0.0, 0.015);

@@ -31,11 +31,13 @@ fn a_mirror_floor_shows_an_object_where_its_image_is() {
         let found = lower_half(&scene);
         scene.instances = moved(&scene.instances[..1], DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0)));
         let expected = lower_half(&scene);
-        let ((center, spread), (true_center, true_spread)) = (found.red_spot(), expected.red_spot());
+        let (center, spread) = found.red_spot();
+        let (true_center, true_spread) = expected.red_spot();
         let pixel = 2.0 / SIDE as f32;
         assert!(center.distance(true_center) < pixel, "{projection:?}: at {center}, not {true_center}");
         assert!(spread.distance(true_spread) < pixel / 2.0, "{projection:?}: {spread} wide, not {true_spread}");
-        let (light, true_light) = (mean(&found.all()).x, mean(&expected.all()).x);
+        let light = mean(&found.all()).x;
+        let true_light = mean(&expected.all()).x;
         assert!((light / true_light - 1.0).abs() < 0.1, "{projection:?}: {light} of light, not {true_light}");
     }
 }

@@ -174,7 +174,8 @@ fn many_spots(columns: usize) -> Scene {
     let mut scene = screen(0.1, DVec2::splat(9.0), Light::default());
     let half = 1.0 / columns as f64;
     let centers = (0..columns * columns).map(|cell| cell_center(cell, columns));
-    let (outer_angle, kind) = ((0.95 * half / 4.0).atan().to_degrees() as f32, LightKind::Spot);
+    let outer_angle = (0.95 * half / 4.0).atan().to_degrees() as f32;
+    let kind = LightKind::Spot;
     let spot =
         Light { kind, direction: Vec3::NEG_Z, inner_angle: 0.0, outer_angle, intensity: 50.0, ..Light::default() };
     scene.lights =
@@ -187,7 +188,8 @@ fn many_spots(columns: usize) -> Scene {
 fn every_light_up_to_the_limit_casts_a_shadow_and_then_comes_a_message() {
     let mut renderer = renderer();
     for columns in [8, limits::SHADOWED_LIGHTS.isqrt() + 1] {
-        let (count, side) = (columns * columns, 4 * columns as u32);
+        let count = columns * columns;
+        let side = 4 * columns as u32;
         let picture = codes(renderer.render(&many_spots(columns), &shot((side, side))).unwrap());
         for cell in 0..count {
             let is_lit = |x| picture[(4 * (cell % columns) as u32 + x, 4 * (cell / columns) as u32 + 2)][0] > 20;

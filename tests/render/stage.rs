@@ -79,7 +79,8 @@ pub fn casting(light: Light) -> Light {
 
 /// The direction at a place in an equirectangular image, by `docs/scene-format.md`.
 pub fn panorama_direction(uv: Vec2) -> Vec3 {
-    let (around, down) = (Vec2::from_angle(TAU * (uv.x - 0.5)), Vec2::from_angle(PI * uv.y));
+    let around = Vec2::from_angle(TAU * (uv.x - 0.5));
+    let down = Vec2::from_angle(PI * uv.y);
     Vec3::new(down.y * around.y, down.x, -down.y * around.x)
 }
 
@@ -107,7 +108,8 @@ impl Values {
 
     /// The centre of the red light in a square picture from -1 to 1, and its standard deviation each way.
     pub fn red_spot(&self) -> (Vec2, Vec2) {
-        let (side, all) = (self.0.width() as usize, self.all());
+        let side = self.0.width() as usize;
+        let all = self.all();
         let moment = |power: f32| {
             let term =
                 |(cell, light): (usize, &Vec3)| light.x * cell_center(cell, side).as_vec3().truncate().powf(power);

@@ -65,7 +65,8 @@ fn a_highlight_stays_sharp() {
 fn thin_parts_glow_when_lit_from_behind() {
     let [thin, thicker, thick] = [0.02, 0.1, 1.5].map(|half| {
         let mut scene = half_lit(Vec::new());
-        (scene.instances, scene.lights[0].direction) = (block(0, [1.5, 1.5, half]), Vec3::Z);
+        scene.instances = block(0, [1.5, 1.5, half]);
+        scene.lights[0].direction = Vec3::Z;
         radiance(&scene, (SIDE, SIDE)).middle()
     });
     assert!(thin.x > thin.y && thin.y > thin.z && thin.x > 0.25 && thin.x < 0.5, "{thin}");

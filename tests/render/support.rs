@@ -154,7 +154,8 @@ pub fn card() -> Arc<Mesh> {
 /// Of radius 1, with exact normals.
 pub fn sphere(rows: u32) -> Arc<Mesh> {
     let point = |uv: Vec2| {
-        let (around, up) = (Vec2::from_angle(TAU * uv.x), Vec2::from_angle(PI * uv.y));
+        let around = Vec2::from_angle(TAU * uv.x);
+        let up = Vec2::from_angle(PI * uv.y);
         Vec3::new(around.y * up.y, -up.x, around.x * up.y)
     };
     let mesh = Mesh::from_surface(2 * rows, rows, point);

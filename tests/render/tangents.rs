@@ -58,7 +58,8 @@ fn a_highlight_stretches_along_the_tangent() {
         let scene = brushed(&obj, model, "metallic = 1\nroughness = 0.3\nanisotropy_angle = 45");
         let scene = Scene { camera: facing(DVec3::ZERO, WIDE).into(), lights: vec![sun(Vec3::Z)], ..scene };
         let picture = radiance(&scene, (9, 9));
-        let (along, across) = (picture.at(6, 2).x, picture.at(2, 2).x);
+        let along = picture.at(6, 2).x;
+        let across = picture.at(2, 2).x;
         assert!(along > 5.0 * across, "{along} along and {across} across, with {model:?} for {obj}");
     }
 }

@@ -87,6 +87,7 @@ fn a_highlight_smaller_than_a_pixel_does_not_flicker() {
         });
         totals.into_iter().fold(0.0, f32::max) / totals.into_iter().fold(f32::MAX, f32::min)
     };
-    let (with, without) = (unsteadiness(true), unsteadiness(false));
+    let with = unsteadiness(true);
+    let without = unsteadiness(false);
     assert!(with < 1.2 && without > 2.0, "the light varies {with} times, and {without} times without it");
 }

@@ -45,7 +45,8 @@ fn only_base_colour_and_emission_are_srgb_at_any_depth() {
         (ImageBuffer::from_pixel(4, 4, Luma([26_214u16])).into(), Vec3::splat(0.4)),
     ];
     for (image, stored) in images {
-        let (scene, kind) = (mapped("map_Kd map.png\nmap_Ke map.png\nmap_Ps map.png", image.clone()), image.color());
+        let scene = mapped("map_Kd map.png\nmap_Ke map.png\nmap_Ps map.png", image.clone());
+        let kind = image.color();
         assert_close(middle(&scene, Channel::BaseColor), stored.map(linear_from_srgb), 0.0, COLOR_STEP, kind);
         assert_close(middle(&scene, Channel::EmissionColor), stored.map(linear_from_srgb), 0.03, 0.0, kind);
         assert_close(middle(&scene, Channel::SheenColor), stored, 0.0, COLOR_STEP, kind);
@@ -93,7 +94,8 @@ fn a_cut_out_shows_what_is_behind_it() {
 
 #[test]
 fn a_normal_map_has_red_along_u_and_green_along_v() {
-    let (image, decoded) = (flat([179, 204, 230]), Vec3::new(179.0, 204.0, 230.0) / 127.5 - 1.0);
+    let image = flat([179, 204, 230]);
+    let decoded = Vec3::new(179.0, 204.0, 230.0) / 127.5 - 1.0;
     let mirror = Vec3::new(-1.0, 1.0, 1.0);
     for (uvs, statement, expected) in [
         (UPRIGHT, "norm map.png", decoded),
@@ -156,7 +158,9 @@ fn a_map_is_sampled_at_uv_times_s_plus_o() {
 
 #[test]
 fn a_material_takes_every_map_at_once() {
-    let (folder, mut maps, mut unmapped) = (Folder::new(), String::new(), Material::default());
+    let folder = Folder::new();
+    let mut maps = String::new();
+    let mut unmapped = Material::default();
     for (index, map) in (0..).zip(MapKey::ALL) {
         let code: u8 = 70 + 9 * index;
         folder.save(&format!("{map}.png"), flat(if map == MapKey::Normal { [128, 128, 255] } else { [code; 3] }));
@@ -188,7 +192,9 @@ fn a_material_takes_every_map_at_once() {
 
 #[test]
 fn a_model_takes_2000_materials_and_500_textures() {
-    let (folder, mut obj, mut mtl) = (Folder::new(), "mtllib many.mtl\nvt 0.5 0.5\n".to_owned(), String::new());
+    let folder = Folder::new();
+    let mut obj = "mtllib many.mtl\nvt 0.5 0.5\n".to_owned();
+    let mut mtl = String::new();
     let color = |texture: u32| [texture % 8, texture / 8 % 8, texture / 64].map(|step| 31 + 32 * step as u8);
     (0..500).for_each(|texture| _ = folder.save(&format!("{texture}.png"), flat(color(texture))));
     let roughness = |index: u32| index as f32 / 2000.0;

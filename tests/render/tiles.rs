@@ -56,7 +56,8 @@ fn tiles_leave_no_grid_under_any_effect() {
     let tiled = codes(tiling_renderer().render(&scene, &shot).unwrap());
     let whole = srgb(&scene, shot);
     let offsets = Vec::from_iter(tile_means(&tiled).iter().zip(tile_means(&whole)).map(|(a, b)| a - b));
-    assert!(offsets.iter().all(|offset| (offset - offsets[0]).abs() < 0.2 && offset.abs() < 1.5), "{offsets:?}");
+    // Under half a code, a difference between tiles is lost in the dither.
+    assert!(offsets.iter().all(|offset| (offset - offsets[0]).abs() < 0.5 && offset.abs() < 1.5), "{offsets:?}");
 }
 
 #[test]

@@ -106,7 +106,8 @@ fn absorption_is_exponential_in_the_path() {
         let passed = |material| radiance(&through(material, incidence.into(), 9.0), (16, 16)).middle().x;
         let tinted = Material { attenuation_color: Vec3::splat(0.4), attenuation_distance: 0.5, ..glass(thickness) };
         let path = thickness / (incidence.sin() / 1.5).asin().cos();
-        let (found, expected) = (passed(tinted) / passed(glass(thickness)), 0.4f32.powf(path / 0.5));
+        let found = passed(tinted) / passed(glass(thickness));
+        let expected = 0.4f32.powf(path / 0.5);
         assert!((found / expected - 1.0).abs() < 0.01, "{found} for {expected} over {path}");
     }
 }
@@ -123,7 +124,8 @@ fn a_prism_reflects_everything_past_the_critical_angle() {
         scene.materials[0].ior = ior;
         radiance(&scene, (33, 33)).middle()
     };
-    let (beyond, within) = (seen(1.5), seen(1.2));
+    let beyond = seen(1.5);
+    let within = seen(1.2);
     assert!(beyond.x > 0.95 && beyond.y < 0.001, "{beyond}");
     assert!(within.x < 0.1 && within.y > 0.85, "{within}");
 }
@@ -167,7 +169,8 @@ fn a_translucent_surface_is_lit_and_shadowed_as_an_opaque_one_is() {
     let instances = vec![ball(0, 0.9, [0.0; 3]), square(1, 0.3, [0.0, 0.0, 6.0])];
     let paint = Material { coat: 1.0, ..Material::default() };
     let mut scene = stage(vec![paint, matte(0.0)], instances, vec![casting(sun(Vec3::Z))]);
-    (scene.settings.shadows, scene.settings.back_faces) = (true, false);
+    scene.settings.shadows = true;
+    scene.settings.back_faces = false;
     let expected = Vec::from_iter(radiance(&scene, (32, 32)).all().into_iter().map(|light| light / 2.0));
     assert_eq!(expected[16 * 32 + 16], Vec3::ZERO, "the middle is in shadow");
     scene.materials[0].opacity = 0.5;
@@ -201,4 +204,40 @@ fn a_shadow_follows_its_caster_from_opaque_to_clear_and_back() {
         shares.push((100.0 * channel(&scene, (33, 33), Channel::Shadows).middle().x).round());
     }
     assert_eq!(shares, [0.0, 50.0, 75.0, 100.0, 0.0]);
+}
+
+#[test]
+fn no_layer_is_dropped_however_many_there_are() {
+    // Only the last of a hundred veils glows.
+    let mut instances = Vec::from_iter((0..99).map(|layer| square(0, 1.0, [0.0, 0.0, -0.01 * f64::from(layer)])));
+    instances.push(square(1, 1.0, [0.0, 0.0, -1.5]));
+    let scene = in_the_dark(vec![veil(Vec3::ZERO, 1.0 / 128.0), veil(Vec3::ONE, 0.5)], instances);
+    let expected = 0.5 * (1.0 - 1.0 / 128.0f32).powi(99);
+    assert_close(mean(&sampled(&scene, 32, 2).all()), Vec3::splat(expected), 0.05, 0.0, "the last veil");
+}
+
+#[test]
+fn two_layers_in_one_plane_blend_evenly() {
+    let tilted = |material, size: f64| panel(material, DVec3::ZERO, size * DVec3::new(1.0, 0.0, 0.7), size * DVec3::Y);
+    let mut scene = in_the_dark(vec![veil(Vec3::X, 0.5), veil(Vec3::Y, 0.5)], vec![tilted(0, 3.0), tilted(1, 4.3)]);
+    for projection in [FLAT, Projection::Perspective { fov: 20.0 }] {
+        scene.camera = looking(DVec3::new(0.3, 0.5, 5.0), DVec3::ZERO, projection).into();
+        let expected = vec![Vec3::new(0.25, 0.5, 0.0); 64 * 64];
+        assert_same_radiance(&radiance(&scene, (64, 64)).all(), &expected, 2.0 * HALF_FLOAT, projection);
+    }
+}
+
+#[test]
+fn thousands_of_soft_leaves_need_no_layers_and_cover_as_much_as_blending_would() {
+    let folder = Folder::new();
+    folder.save("a.png", image::GrayImage::from_pixel(4, 4, [51].into()));
+    folder.write("a.mtl", "newmtl m\nKd 0 0 0\nKe 1 1 1\nmap_d a.png");
+    let mut scene = folder.write("a.obj", format!("mtllib a.mtl\nusemtl m\n{}", card_obj(UPRIGHT))).load("a.obj");
+    scene.lights = vec![ambient(0.0)];
+    // Each of 15 x 15 cells has a stack of four.
+    let leaf = |index: usize| instance(0, 0, 1.0 / 15.0, cell_center(index / 4, 15).with_z(-0.1 * (index % 4) as f64));
+    scene.instances = (0..900).map(leaf).collect();
+    assert_close(mean(&sampled(&scene, 60, 8).all()), Vec3::splat(1.0 - 0.8f32.powi(4)), 0.02, 0.0, "four of a fifth");
+    let passes = renderer().graph(&scene, (60, 60).into(), true).unwrap();
+    assert!(passes.iter().all(|pass| !["layers", "read_back"].contains(&pass.name)));
 }

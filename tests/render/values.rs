@@ -19,7 +19,8 @@ fn ball_on_a_mirror(intensity: f32) -> Scene {
 fn a_linear_picture_is_the_same_at_any_exposure() {
     let mut scene = ball_on_a_mirror(1000.0);
     let expected = sampled(&scene, 48, 2);
-    let (ball, reflection) = (expected.at(24, 17).x, expected.at(24, 40).x);
+    let ball = expected.at(24, 17).x;
+    let reflection = expected.at(24, 40).x;
     assert!(reflection > 0.5 * ball && ball > 200.0, "the ball is {ball}, and its reflection {reflection}");
     for exposure in [Exposure::Stops(-9.0), Exposure::Stops(12.0), Exposure::Auto] {
         scene.settings.exposure = exposure;

@@ -55,8 +55,8 @@ fn a_scene_with_no_extent_still_has_a_camera() {
 
 #[test]
 fn angles_and_zoom_work_on_top_of_the_framing() {
-    let (plain, near) =
-        (camera("azimuth = 90\nelevation = 0", &[]), camera("azimuth = 90\nelevation = 0\nzoom = 2", &[]));
+    let plain = camera("azimuth = 90\nelevation = 0", &[]);
+    let near = camera("azimuth = 90\nelevation = 0\nzoom = 2", &[]);
     assert_near3((plain.position - plain.target).normalize().as_vec3(), [1.0, 0.0, 0.0]);
     assert_near(plain.position.distance(plain.target), 2.0 * near.position.distance(near.target));
     assert_eq!(camera("height = 3\nzoom = 2", &[]).projection, Projection::Orthographic { height: 1.5 });
@@ -65,7 +65,8 @@ fn angles_and_zoom_work_on_top_of_the_framing() {
 #[test]
 fn a_placed_camera_stays_put_until_it_is_overridden() {
     let toml = "position = [0, 0, 5]\ntarget = [0, 0, 1]\nfov = 30";
-    let (position, target) = (dvec3(0.0, 0.0, 5.0), DVec3::Z);
+    let position = dvec3(0.0, 0.0, 5.0);
+    let target = DVec3::Z;
     let placed = camera(toml, &[]);
     assert_eq!(placed, Camera { position, target, up: DVec3::Y, projection: Projection::Perspective { fov: 30.0 } });
     assert_eq!(Scene { camera: placed.into(), ..Scene::default() }.camera(2.0), placed);

@@ -197,7 +197,8 @@ fn vertex_colors_show_as_written() {
         let plain = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
         let scene =
             clean(model(format!("{plain}v 0 0 1 {full} 0 0\nv 1 0 1 0 {full} 0 1\nv 0 1 1 0 0 {full}\nf 4 5 6\n")));
-        let (material, colors) = (&scene.materials[0], &scene.meshes[0].colors);
+        let material = &scene.materials[0];
+        let colors = &scene.meshes[0].colors;
         assert!(material.vertex_colors);
         assert_eq!(material.base_color, Vec3::ONE);
         assert_eq!(colors[3..], [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]);

@@ -8,7 +8,8 @@ use crate::support::*;
 
 /// A well-formed file of triangles, whose corners all have a texture coordinate and a normal.
 fn tidy_model(random: &mut Rng) -> String {
-    let (mut text, mut count) = (String::new(), 0);
+    let mut text = String::new();
+    let mut count = 0;
     for group in 0..random.usize(1..6) {
         text += &format!("g group{group}\n");
         for _ in 0..random.usize(3..20) {

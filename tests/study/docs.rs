@@ -102,7 +102,8 @@ fn completions_know_every_command_and_the_channels() {
 
 #[test]
 fn the_scenes_in_the_docs_load_without_a_warning() {
-    let (folder, mut count) = (examples_folder(), 0);
+    let folder = examples_folder();
+    let mut count = 0;
     for (path, page) in pages() {
         for (_, text) in blocks(&page).filter(|(language, _)| *language == "toml") {
             folder.write("example.toml", text);
@@ -159,7 +160,8 @@ fn the_tour_has_every_pass_of_the_frame() {
 #[ignore = "builds a second burnish"]
 fn the_pass_that_the_tour_adds_builds_and_runs() {
     use std::process::Command;
-    let (folder, tour) = (Folder::new(), include_str!("../../docs/frame.md"));
+    let folder = Folder::new();
+    let tour = include_str!("../../docs/frame.md");
     let sources = "Cargo.toml Cargo.lock assets benches build.rs examples shaders src".split(' ');
     exits_with(0, Command::new("cp").current_dir(ROOT).arg("-r").args(sources).arg(folder.path("")));
     let edit = |file: &str, old: &str, new: &str| {

@@ -14,7 +14,8 @@ fn passes(text: &str) -> BTreeSet<&str> {
 fn the_graph_has_the_passes_that_bench_times() {
     let folder = Folder::with_knot();
     let effects = "--set render.shadows=true --set render.bloom=0.1 --set render.exposure=auto";
-    let (plain, full) = (folder.run(&format!("graph {KNOT}")), folder.run(&format!("graph {KNOT} {effects}")));
+    let plain = folder.run(&format!("graph {KNOT}"));
+    let full = folder.run(&format!("graph {KNOT} {effects}"));
     assert!(["shadows", "bloom"].iter().all(|pass| passes(&full).contains(pass) && !passes(&plain).contains(pass)));
 
     let bench = folder.run(&format!("bench knot.toml --size 64x48 {effects} --frames 1 --warmup 1 --json"));
@@ -40,7 +41,8 @@ fn a_still_picture_has_passes_of_its_own() {
     let effects = "--set render.anti_aliasing=true --set render.ambient_occlusion=true --set lights.0.type=ambient";
     let [moving, still] =
         ["", "--still"].map(|flag| Folder::with_knot().run(&format!("graph {KNOT} {effects} {flag}")));
-    let (moving, still) = (passes(&moving), passes(&still));
+    let moving = passes(&moving);
+    let still = passes(&still);
     assert_eq!(&moving - &still, ["temporal"].into());
     assert!(["bounce", "accumulate"].iter().all(|pass| (&still - &moving).contains(pass)), "{still:?}");
 }

@@ -2,6 +2,7 @@
 
 mod docs;
 mod graph;
+mod layers;
 mod lobe;
 mod render;
 #[allow(dead_code, reason = "the renderer's own tests use the rest")]

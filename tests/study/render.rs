@@ -30,7 +30,9 @@ fn a_sweep_lays_out_the_pictures_that_set_gives_under_labels() {
     let place = |ior, shading| {
         place_on(&sheet, &folder, &format!("--set materials.red.ior={ior} --set render.shading={shading}"))
     };
-    let (first, beside, below) = (place(1, "pbr"), place(3, "pbr"), place(3, "phong"));
+    let first = place(1, "pbr");
+    let beside = place(3, "pbr");
+    let below = place(3, "phong");
     assert!(first.0 < beside.0 && first.1 == beside.1 && below.0 == beside.0 && below.1 > beside.1);
     let has_ink = |width, height| sheet.view(0, 0, width, height).pixels().any(|(.., pixel)| pixel[0] < 128);
     assert!(has_ink(sheet.width(), first.1) && has_ink(first.0, sheet.height()));
@@ -80,7 +82,8 @@ fn a_probe_adds_up_to_the_picture() {
     folder.write("card.obj", card_obj(UPRIGHT));
     let card = format!("{RENDER} --set models.0.path=card.obj");
     let report: Value = serde_json::from_str(&folder.run(&format!("{card} --probe 24,18 --json -o a.exr"))).unwrap();
-    let (surface, triple) = (&report["surface"], |value: &Value| serde_json::from_value(value.clone()).unwrap());
+    let surface = &report["surface"];
+    let triple = |value: &Value| serde_json::from_value(value.clone()).unwrap();
     assert_eq!(surface["material"], "red");
     assert_close(triple(&surface["channels"]["base_color"]), Vec3::new(0.8, 0.1, 0.1), 0.02, 0.0, "base colour");
     let shown = Vec3::from_slice(&folder.open("a.exr").into_rgb32f()[(24, 18)].0);

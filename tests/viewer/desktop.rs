@@ -95,7 +95,9 @@ impl Desktop {
 
     pub fn open_scaled(&mut self, arguments: &str, scale: u32) {
         let size = format!("{}x{}", scale * (PICTURE.0 + PANEL_WIDTH), scale * PICTURE.1);
-        let mut viewer = self.command(BURNISH);
+        // Tests that run in the background inherit signals that are ignored.
+        let mut viewer = self.command("env");
+        viewer.args(["--default-signal", BURNISH]);
         viewer.args(arguments.split_whitespace()).args(["--validate", "--size", &size]);
         viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         if self.path("shaders").exists() {
@@ -153,7 +155,8 @@ impl Desktop {
 
     /// Xvfb keeps its screen as an XWD file, which ends with the rows of BGRX pixels.
     pub fn rows(&self, rows: Range<u32>) -> RgbImage {
-        let (mut file, row_bytes) = (fs::File::open(self.root.path().join("Xvfb_screen0")).unwrap(), 4 * SCREEN.0);
+        let mut file = fs::File::open(self.root.path().join("Xvfb_screen0")).unwrap();
+        let row_bytes = 4 * SCREEN.0;
         let mut bytes = vec![0; row_bytes as usize * rows.len()];
         file.seek(SeekFrom::End(-i64::from(row_bytes * (SCREEN.1 - rows.start)))).unwrap();
         file.read_exact(&mut bytes).unwrap();

@@ -18,7 +18,8 @@ use x11rb::{
 fn drop_files(desktop: &mut Desktop, names: &[&str]) {
     let (server, screen) = x11rb::connect(Some(&desktop.display)).unwrap();
     let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
-    let (source, viewer) = (server.generate_id().unwrap(), desktop.window.parse().unwrap());
+    let source = server.generate_id().unwrap();
+    let viewer = desktop.window.parse().unwrap();
     let root = server.setup().roots[screen].root;
     server.create_window(0, source, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default()).unwrap();
     server.set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME).unwrap();
@@ -36,9 +37,14 @@ fn drop_files(desktop: &mut Desktop, names: &[&str]) {
     });
     let asked = asked.into_inner().unwrap();
     let uri = |name: &&str| format!("file://{}\r\n", desktop.path(name).display()).replace(' ', "%20");
-    let (list, requestor, property) = (String::from_iter(names.iter().map(uri)), asked.requestor, asked.property);
+    let list = String::from_iter(names.iter().map(uri));
+    let requestor = asked.requestor;
+    let property = asked.property;
     server.change_property8(PropMode::REPLACE, requestor, property, asked.target, list.as_bytes()).unwrap();
-    let (response_type, time, selection, target) = (SELECTION_NOTIFY_EVENT, asked.time, asked.selection, asked.target);
+    let response_type = SELECTION_NOTIFY_EVENT;
+    let time = asked.time;
+    let selection = asked.selection;
+    let target = asked.target;
     let answer = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
     server.send_event(false, requestor, EventMask::NO_EVENT, answer).unwrap();
     tell("XdndDrop", [0, CURRENT_TIME, 0, 0]);

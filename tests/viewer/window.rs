@@ -131,7 +131,8 @@ fn soak() {
         desktop.wait_for_title(["b.toml", "a.toml"][round as usize % 2]);
         // No size comes twice.
         for step in 5 * round..5 * (round + 1) {
-            let (width, height) = (130 + step * 37 % 200, 100 + step * 53 % 199);
+            let width = 130 + step * 37 % 200;
+            let height = 100 + step * 53 % 199;
             desktop.xdotool(&format!("windowsize WINDOW {} {height}", width + PANEL_WIDTH));
             desktop.wait_for("the new size", |desktop| {
                 let screen = desktop.screen();
@@ -143,7 +144,8 @@ fn soak() {
         memory.push(desktop.resident_memory());
     }
     let median = |rounds: &[u64]| *rounds.to_vec().select_nth_unstable(rounds.len() / 2).1;
-    let (early, late) = (median(&memory[40..80]), median(&memory[160..]));
+    let early = median(&memory[40..80]);
+    let late = median(&memory[160..]);
     println!("resident memory: {early} kB early, {late} kB late");
     assert!(late < early + 16_000, "{memory:?}");
     desktop.quit_with("ctrl+q");

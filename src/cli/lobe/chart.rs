@@ -32,7 +32,8 @@ impl Line {
 
     /// `place` gives each point's pixel in the area.
     pub fn draw(&self, area: &Area, place: impl Fn(f32, f32) -> (i32, i32)) -> Result<()> {
-        let (pixels, color) = (Vec::from_iter(self.points.iter().map(|&(x, y)| place(x, y))), self.color);
+        let pixels = Vec::from_iter(self.points.iter().map(|&(x, y)| place(x, y)));
+        let color = self.color;
         for dots in DottedLineSeries::new(pixels, 0, self.spacing, move |at| Circle::new(at, 3, color.filled())) {
             area.draw(&dots)?;
         }

@@ -70,7 +70,8 @@ impl Measured {
 
         let mut albedo = Curve::new();
         for angle in (0..90).step_by(ALBEDO_STEP).map(|angle| angle as f32) {
-            let (light, samples) = (in_plane(-angle), albedo_samples(in_plane(-angle)));
+            let light = in_plane(-angle);
+            let samples = albedo_samples(in_plane(-angle));
             let terms = evaluate(&mut samples.iter().map(|&(view, _)| (light, view)))?;
             albedo.push((angle, terms.iter().zip(samples).map(|(terms, (_, weight))| terms.value * weight).sum()));
         }

@@ -33,7 +33,8 @@ impl Radius {
 
 pub fn draw(area: &Area, lines: &[Line], lighting: Lighting, radius: Radius) -> Result<()> {
     let (width, height) = area.dim_in_pixel();
-    let (reach, center) = (width as f32 / 2.0 - 60.0, (width as i32 / 2, height as i32 - 90));
+    let reach = width as f32 / 2.0 - 60.0;
+    let center = (width as i32 / 2, height as i32 - 90);
     let place = |degrees: f32, share: f32| {
         let point = in_plane(degrees) * share * reach;
         (center.0 + point.x.round() as i32, center.1 - point.z.round() as i32)

@@ -40,11 +40,13 @@ impl Sheet {
     /// The first pictures have the labels `above`, and the rows have those `beside`.
     fn new(above: &[String], beside: &[String], columns: usize, count: usize, tile: UVec2) -> Result<Self> {
         let font_size = (tile.x / 13).clamp(17, 64);
-        let (gap, caption_height) = (font_size / 3, font_size * 3 / 2);
+        let gap = font_size / 3;
+        let caption_height = font_size * 3 / 2;
         let draw = |labels: &[String]| -> Result<Vec<RgbImage>> {
             labels.iter().map(|label| figure::label(&shortened(label), font_size)).collect()
         };
-        let (above, beside) = (draw(above)?, draw(beside)?);
+        let above = draw(above)?;
+        let beside = draw(beside)?;
         let widest = |labels: &[RgbImage]| labels.iter().map(|label| label.width() + 2 * gap).max().unwrap_or(0);
         let is_each_labelled = above.len() > columns;
         let pitch = UVec2::new(tile.x.max(widest(&above)), tile.y)

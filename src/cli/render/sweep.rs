@@ -98,7 +98,8 @@ impl<'a> Grid<'a> {
                 bail!(UsageError(format!("both sweeps are of `{}`", printable(&down.key))))
             }
             [across, down] => {
-                let (across, down) = (across.joined("="), down.joined("="));
+                let across = across.joined("=");
+                let down = down.joined("=");
                 down.iter().flat_map(|row| across.iter().map(move |column| cell(&[column, row]))).collect()
             }
             _ => bail!(UsageError("a grid has one or two sweeps".into())),

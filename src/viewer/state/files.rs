@@ -89,7 +89,8 @@ impl State {
     }
 
     pub fn cancel(&mut self) {
-        (self.question, self.departure) = (None, None);
+        self.question = None;
+        self.departure = None;
     }
 
     pub fn save(&mut self) {

@@ -90,7 +90,8 @@ impl Browser {
 
     /// Returns the folder that was clicked, or the file if it is one to open.
     fn list(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let (height, is_saving) = ((ui.ctx().content_rect().height() - 240.0).clamp(40.0, 300.0), self.is_saving());
+        let height = (ui.ctx().content_rect().height() - 240.0).clamp(40.0, 300.0);
+        let is_saving = self.is_saving();
         ui.set_min_size(egui::vec2(ui.available_width(), height));
         let entries = self.entries.as_ref().map_err(|message| ui.colored_label(theme::ERROR, message)).ok()?;
         let mut chosen = None;

@@ -49,14 +49,17 @@ fn environment(ui: &mut Ui, document: &mut Document) -> bool {
     let scene = document.scene();
     let before = scene.environment.clone().or_else(|| scene.lights.is_empty().then(Default::default));
     let shown = before.as_ref().map_or("none", |it| if it.image.is_some() { "from a file" } else { "studio" });
-    let (mut after, mut is_changed, mut wants_file) = (before.clone(), false, false);
+    let mut after = before.clone();
+    let mut is_changed = false;
+    let mut wants_file = false;
     row(ui, "source", |ui| {
         widgets::menu(ui, shown, |ui| {
             // With no lights either, none would mean the studio.
             let choices = [("studio", Some(Default::default())), ("none", None)];
             for (name, choice) in choices.into_iter().take(if scene.lights.is_empty() { 1 } else { 2 }) {
                 if ui.selectable_label(shown == name, name).clicked() && shown != name {
-                    (after, is_changed) = (choice, true);
+                    after = choice;
+                    is_changed = true;
                 }
             }
             wants_file = ui.selectable_label(false, "open an image…").clicked();

@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
     });
 
     let before = materials[*selected].clone();
-    let (mut after, mut reverts) = (before.clone(), false);
+    let mut after = before.clone();
+    let mut reverts = false;
     row(ui, "preset", |ui| {
         let is_edited = document.saved().materials[*selected] != before;
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -87,7 +88,8 @@ fn is_alike(material: &Material, preset: &Material) -> bool {
 }
 
 fn edit_key(ui: &mut Ui, key: &MaterialKey, material: &mut Material, scene_size: f32) {
-    let (mut value, range) = (key.get(material), key.range.clone());
+    let mut value = key.get(material);
+    let range = key.range.clone();
     if matches!(key.kind, KeyKind::OptionalNumber | KeyKind::OptionalDirection) {
         let mut is_set = value != KeyValue::Unset;
         // An opacity map may bring a cutoff by itself, which a scene file has no way to take back.

@@ -5,7 +5,10 @@ use super::{
     widgets::{self, Scale, choice, flag, number, row, section},
 };
 use crate::{
-    scene::{Background, Exposure, Projection, Settings},
+    scene::{
+        Background, Exposure, Projection, Settings,
+        keys::{Field, Key, Keyed},
+    },
     viewer::{commands::Command, state::State},
 };
 use egui::Ui;
@@ -15,8 +18,15 @@ pub fn show(ui: &mut Ui, state: &mut State, device: &Device) {
     view(ui, state, device);
     let Some(document) = &mut state.document else { return };
     let mut settings = document.scene().settings;
-    picture(ui, &mut settings);
-    effects(ui, &mut settings);
+    section(ui, "Picture");
+    for key in Settings::KEYS {
+        match key.name {
+            "background_blur" if settings.background != Background::Environment => continue,
+            "shadows" => section(ui, "Effects"),
+            _ => {}
+        }
+        edit(ui, key, &mut settings);
+    }
     if settings != document.scene().settings {
         document.edit(|scene| scene.settings = settings);
     }
@@ -52,50 +62,46 @@ fn view(ui: &mut Ui, state: &mut State, device: &Device) {
     wireframe.response.on_disabled_hover_text("This device lacks fillModeNonSolid");
 }
 
-fn picture(ui: &mut Ui, settings: &mut Settings) {
-    section(ui, "Picture");
-    choice(ui, "shading", &mut settings.shading);
-    choice(ui, "tone_map", &mut settings.tone_map);
-    let mut is_automatic = settings.exposure == Exposure::Auto;
-    if row(ui, "automatic exposure", |ui| ui.checkbox(&mut is_automatic, "").changed()) {
-        settings.exposure = if is_automatic { Exposure::Auto } else { Exposure::Stops(0.0) };
+fn edit(ui: &mut Ui, key: &Key<Settings>, settings: &mut Settings) {
+    let scale = Scale::even(key.usual.clone()).within(key.range.clone());
+    match (key.field)(settings) {
+        Field::Flag(value) => flag(ui, key.name, value),
+        Field::Number(value) => number(ui, key.name, value, scale),
+        Field::Shading(value) => choice(ui, key.name, value),
+        Field::ToneMap(value) => choice(ui, key.name, value),
+        Field::Exposure(value) => edit_exposure(ui, value, scale),
+        Field::Background(value) => edit_background(ui, value),
+        _ => unreachable!("no setting is of another kind"),
     }
-    if let Exposure::Stops(stops) = &mut settings.exposure {
-        number(ui, "exposure", stops, Scale::even(-6.0..=6.0).within(-64.0..=64.0));
-    }
-    number(ui, "white_balance", &mut settings.white_balance, Scale::even(2000.0..=12_000.0).within(1000.0..=40_000.0));
+}
 
+fn edit_exposure(ui: &mut Ui, exposure: &mut Exposure, scale: Scale) {
+    let mut is_automatic = *exposure == Exposure::Auto;
+    if row(ui, "automatic exposure", |ui| ui.checkbox(&mut is_automatic, "").changed()) {
+        *exposure = if is_automatic { Exposure::Auto } else { Exposure::Stops(0.0) };
+    }
+    if let Exposure::Stops(stops) = exposure {
+        number(ui, "exposure", stops, scale);
+    }
+}
+
+fn edit_background(ui: &mut Ui, background: &mut Background) {
     let name = |background: Background| match background {
         Background::Environment => "environment",
         Background::Transparent => "transparent",
         Background::Color(_) => "a colour",
     };
     row(ui, "background", |ui| {
-        let shown = name(settings.background);
+        let shown = name(*background);
         widgets::menu(ui, shown, |ui| {
             for option in [Background::Environment, Background::Color(Vec3::splat(0.2)), Background::Transparent] {
                 if ui.selectable_label(name(option) == shown, name(option)).clicked() && name(option) != shown {
-                    settings.background = option;
+                    *background = option;
                 }
             }
         });
     });
-    match &mut settings.background {
-        Background::Environment => number(ui, "background_blur", &mut settings.background_blur, Scale::even(0.0..=1.0)),
-        Background::Color(color) => row(ui, "", |ui| widgets::color(ui, color, 1.0)),
-        Background::Transparent => {}
+    if let Background::Color(color) = background {
+        row(ui, "", |ui| widgets::color(ui, color, 1.0));
     }
-}
-
-fn effects(ui: &mut Ui, settings: &mut Settings) {
-    section(ui, "Effects");
-    flag(ui, "shadows", &mut settings.shadows);
-    flag(ui, "ambient_occlusion", &mut settings.ambient_occlusion);
-    flag(ui, "reflections", &mut settings.reflections);
-    flag(ui, "anti_aliasing", &mut settings.anti_aliasing);
-    flag(ui, "back_faces", &mut settings.back_faces);
-    flag(ui, "optimize", &mut settings.optimize);
-    let strength = Scale::even(0.0..=1.0).within(0.0..=f32::MAX);
-    number(ui, "bloom", &mut settings.bloom, strength.clone());
-    number(ui, "chromatic_aberration", &mut settings.chromatic_aberration, strength);
 }

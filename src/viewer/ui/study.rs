@@ -89,7 +89,8 @@ fn readings(ui: &mut Ui, probe: &Probe) {
 
 fn times(ui: &mut Ui, device: &Device) {
     section(ui, "Last frame");
-    let (passes, size) = (&device.pace.passes, device.pace.size);
+    let passes = &device.pace.passes;
+    let size = device.pace.size;
     ui.add(egui::Label::new(egui::RichText::new(&device.gpu.info().name).weak()).truncate());
     if passes.is_empty() {
         ui.weak("No pass has been timed.");
@@ -107,7 +108,8 @@ fn times(ui: &mut Ui, device: &Device) {
 /// A name and a value, over a bar that fills `share` of the width.
 fn line(ui: &mut Ui, name: &str, value: &str, share: f32) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
-    let (painter, color) = (ui.painter(), ui.visuals().text_color());
+    let painter = ui.painter();
+    let color = ui.visuals().text_color();
     let filled = Rect::from_min_size(area.min, area.size() * vec2(share, 1.0));
     painter.rect_filled(filled, 2.0, theme::ACCENT.gamma_multiply(0.3));
     let font = TextStyle::Monospace.resolve(ui.style());

@@ -27,8 +27,11 @@ pub fn context() -> Context {
         style.spacing.window_margin = 14.into();
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
-        (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.window_shadow = Shadow::NONE;
+        visuals.popup_shadow = Shadow::NONE;
         visuals.selection.bg_fill = Color32::from_rgb(138, 92, 38);
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.slider_trailing_fill = true;
@@ -38,7 +41,8 @@ pub fn context() -> Context {
         widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         widgets.noninteractive.bg_stroke.color = Color32::from_gray(54);
         widgets.inactive.fg_stroke.color = Color32::from_gray(214);
-        (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (Color32::from_gray(50), Color32::from_gray(58));
+        widgets.inactive.weak_bg_fill = Color32::from_gray(50);
+        widgets.inactive.bg_fill = Color32::from_gray(58);
         for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
             state.corner_radius = CornerRadius::same(4);
         }

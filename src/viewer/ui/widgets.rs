@@ -69,7 +69,8 @@ impl Scale {
 }
 
 pub fn slider(ui: &mut Ui, value: &mut f32, Scale { valid, usual, is_logarithmic }: Scale) {
-    let (mut edited, most) = (*value, f64::from(*usual.end()));
+    let mut edited = *value;
+    let most = f64::from(*usual.end());
     let speed =
         if is_logarithmic { f64::from(edited).max(most * 1e-4) } else { most - f64::from(*usual.start()) } / 200.0;
     ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x).max(20.0);

@@ -16,7 +16,8 @@ const MOST_MARKERS: usize = 200;
 
 /// Names what is shown, unless it is only the lit picture.
 pub fn sides(ui: &Ui, Area(area): Area, state: &mut State) {
-    let (look, top) = (state.study.look, area.top() + 14.0);
+    let look = state.study.look;
+    let top = area.top() + 14.0;
     if state.study.sides().len() == 1 {
         if look != Look::Lit {
             tag(ui, pos2(area.left() + 16.0, top), Align2::LEFT_TOP, study::name(look));
@@ -65,7 +66,8 @@ pub fn lights(ui: &Ui, area: Area, state: &mut State, selected: &mut usize) {
     for (index, light) in marked.map(|index| (index, &lights[index])) {
         let is_placed = matches!(light.kind, LightKind::Point | LightKind::Spot);
         let Some(place) = view.place_of(light.position).filter(|_| is_placed) else { continue };
-        let (center, depth) = (area.position(place), view.depth_of(light.position));
+        let center = area.position(place);
+        let depth = view.depth_of(light.position);
         let grip = Rect::from_center_size(center, Vec2::splat(22.0)).intersect(area.0);
         let response = ui.interact(grip, ui.id().with(index), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
         if response.dragged() {

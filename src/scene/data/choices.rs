@@ -1,0 +1,94 @@
+//! The settings and light keys whose values are names.
+
+use glam::Vec3;
+use serde::Serialize;
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+/// Which of a light's fields count, and how it falls off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum LightKind {
+    /// Parallel rays, as from the sun.
+    Directional,
+    /// Falls off with the square of the distance.
+    #[default]
+    Point,
+    /// A point light within a cone.
+    Spot,
+    /// The same radiance from every direction.
+    Ambient,
+}
+
+/// The BRDF that lights every surface. `docs/materials.md` has the formulas.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Shading {
+    /// Layered, and conserving energy. The others are there to compare it with.
+    #[default]
+    Pbr,
+    /// Matte.
+    Lambert,
+    /// Phong 1975.
+    Phong,
+    /// Blinn 1977.
+    BlinnPhong,
+    /// Cook and Torrance 1982.
+    CookTorrance,
+    /// Ward 1992.
+    Ward,
+    /// Oren and Nayar 1994.
+    OrenNayar,
+    /// Unreal Engine 4's (Karis 2013).
+    Karis,
+    /// The Wolfram Language's MaterialShading.
+    Wolfram,
+    /// Hanrahan and Krueger 1993.
+    HanrahanKrueger,
+}
+
+/// The curve from radiance to the display's range.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum ToneMap {
+    /// Khronos PBR Neutral, which keeps base colours and compresses only highlights.
+    #[default]
+    PbrNeutral,
+    /// Sobotka's AgX.
+    Agx,
+    /// Hill's fit to ACES 1.
+    Aces,
+    /// Reinhard et al. 2002.
+    Reinhard,
+    /// Clips at 1.
+    None,
+}
+
+/// How bright the picture is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Exposure {
+    /// Metered from the picture.
+    Auto,
+    /// Each stop doubles the light.
+    #[serde(untagged)]
+    Stops(f32),
+}
+
+/// What shows where there is no surface.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Background {
+    /// The environment, the studio's paper, or else black.
+    Environment,
+    /// Nothing: alpha is 0.
+    Transparent,
+    /// Linear, and neither exposed nor tone-mapped.
+    #[serde(untagged)]
+    Color(Vec3),
+}

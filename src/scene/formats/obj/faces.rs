@@ -1,0 +1,178 @@
+//! Puts parsed chunks together: joins their vertices, checks their indices and turns their faces into triangles.
+
+use std::mem::take;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    ABSENT, Batch, Corner, Geometry, NORMAL, Named, POSITION, PartSummary, Run, UV,
+    parse::{Chunk, INVALID, Setting},
+    problems::{Problem, Problems},
+    triangulate::Triangulator,
+};
+
+/// The settings in force from one face of a chunk on.
+#[derive(Clone, Copy, Default)]
+struct State {
+    first_face: usize,
+    material: usize,
+    smoothing_group: u32,
+}
+
+/// What a chunk needs to know of those before it.
+struct Context {
+    counts_before: [usize; 3],
+    lines_before: u64,
+    states: Vec<State>,
+}
+
+pub fn assemble(mut chunks: Vec<Chunk>) -> (Geometry, Problems) {
+    let mut geometry = Geometry::default();
+    let (contexts, materials) = follow_settings(&mut chunks, &mut geometry);
+    join_vertices(&mut chunks, &mut geometry);
+
+    // Looking each corner's vertex up is a cache miss, which a sound file can skip.
+    let all_usable =
+        chunks.iter().all(|chunk| !chunk.problems.has(Problem::BadPosition) && !chunk.problems.has(Problem::BadNormal));
+    let results: Vec<_> = (chunks.into_par_iter().zip(&contexts))
+        .map(|(chunk, context)| triangulate_chunk(chunk, context, &geometry, all_usable))
+        .collect();
+    let mut problems = Problems::default();
+    for ((batch, found), context) in results.into_iter().zip(&contexts) {
+        problems.append(&found, context.lines_before);
+        geometry.batches.push(batch);
+    }
+    number_parts(&mut geometry, materials);
+    (geometry, problems)
+}
+
+/// Goes through the `usemtl`, `s` and `mtllib` statements in order, and numbers the material names.
+fn follow_settings(chunks: &mut [Chunk], geometry: &mut Geometry) -> (Vec<Context>, Vec<Named>) {
+    let mut materials = vec![Named::default()];
+    let mut numbers = FxHashMap::from_iter([(Vec::new(), 0)]);
+    let mut state = State::default();
+    let mut counts_before = [0; 3];
+    let mut lines_before = 0;
+    let mut contexts = Vec::new();
+    for chunk in chunks {
+        let mut states = vec![State { first_face: 0, ..state }];
+        for change in take(&mut chunk.changes) {
+            let line = lines_before + u64::from(change.line);
+            match change.setting {
+                Setting::Material(name) => {
+                    state.material = *numbers.entry(name).or_insert_with_key(|name| {
+                        materials.push(Named { bytes: name.clone(), line });
+                        materials.len() - 1
+                    });
+                }
+                Setting::SmoothingGroup(group) => {
+                    (state.smoothing_group, geometry.has_smoothing_groups) = (group, true)
+                }
+                Setting::Library(bytes) => geometry.libraries.push(Named { bytes, line }),
+            }
+            states.push(State { first_face: change.faces_before, ..state });
+        }
+        contexts.push(Context { counts_before, lines_before, states });
+        counts_before = std::array::from_fn(|attribute| counts_before[attribute] + chunk.counts()[attribute]);
+        lines_before += u64::from(chunk.lines);
+    }
+    (contexts, materials)
+}
+
+fn join_vertices(chunks: &mut [Chunk], geometry: &mut Geometry) {
+    fn join<T: Copy>(pieces: Vec<Vec<T>>) -> Vec<T> {
+        let mut all = Vec::with_capacity(pieces.iter().map(Vec::len).sum());
+        pieces.into_iter().for_each(|piece| all.extend_from_slice(&piece));
+        all
+    }
+    if chunks.iter().any(|chunk| !chunk.colors.is_empty()) {
+        chunks.iter_mut().for_each(|chunk| chunk.colors.resize(chunk.positions.len(), Vec3::NAN));
+        geometry.colors = join(chunks.iter_mut().map(|chunk| take(&mut chunk.colors)).collect());
+    }
+    let positions = chunks.iter_mut().map(|chunk| take(&mut chunk.positions)).collect();
+    let uvs = chunks.iter_mut().map(|chunk| take(&mut chunk.uvs)).collect();
+    let normals = chunks.iter_mut().map(|chunk| take(&mut chunk.normals)).collect();
+    (geometry.positions, (geometry.uvs, geometry.normals)) =
+        rayon::join(|| join(positions), || (join(uvs), join(normals)));
+}
+
+fn triangulate_chunk(chunk: Chunk, context: &Context, geometry: &Geometry, all_usable: bool) -> (Batch, Problems) {
+    let Chunk { mut corners, relative, faces, mut problems, .. } = chunk;
+    for place in relative.into_iter().map(|place| place as usize) {
+        let index = &mut corners.as_flattened_mut()[place];
+        *index = u32::try_from(context.counts_before[place % 3] as i64 + i64::from(*index as i32)).unwrap_or(INVALID);
+    }
+
+    let mut batch = Batch { triangles: Vec::with_capacity(corners.len() - 2 * faces.len()), runs: Vec::new() };
+    let mut triangulator = Triangulator::default();
+    let mut remaining = corners.as_mut_slice();
+    for (number, state) in context.states.iter().enumerate() {
+        let end = context.states.get(number + 1).map_or(faces.len(), |next| next.first_face);
+        let first_triangle = batch.triangles.len();
+        for face in &faces[state.first_face..end] {
+            let outline;
+            (outline, remaining) = remaining.split_at_mut(face.corners as usize);
+            if check(outline, geometry, all_usable, |problem| problems.note(problem, face.line)) {
+                triangulator.add(outline, &geometry.positions, &mut batch.triangles);
+            }
+        }
+        let triangles = first_triangle..batch.triangles.len();
+        if !triangles.is_empty() {
+            batch.runs.push(Run { triangles, part: state.material, smoothing_group: state.smoothing_group });
+        }
+    }
+    (batch, problems)
+}
+
+/// Whether a face can be drawn. Attributes that it names in vain are taken off it.
+fn check(outline: &mut [Corner], geometry: &Geometry, all_usable: bool, mut note: impl FnMut(Problem)) -> bool {
+    let mut lacks_uv = false;
+    let mut lacks_normal = false;
+    for corner in outline {
+        let Some(position) = geometry.positions.get(corner[POSITION] as usize) else {
+            note(Problem::MissingVertex);
+            return false;
+        };
+        if !all_usable && position.is_nan() {
+            note(Problem::UnusableVertex);
+            return false;
+        }
+        if corner[UV] != ABSENT && corner[UV] as usize >= geometry.uvs.len() {
+            corner[UV] = ABSENT;
+            lacks_uv = true;
+        }
+        match geometry.normals.get(corner[NORMAL] as usize) {
+            None if corner[NORMAL] != ABSENT => (corner[NORMAL], lacks_normal) = (ABSENT, true),
+            Some(normal) if !all_usable && *normal == Vec3::ZERO => corner[NORMAL] = ABSENT,
+            _ => {}
+        }
+    }
+    if lacks_uv {
+        note(Problem::MissingUv);
+    }
+    if lacks_normal {
+        note(Problem::MissingNormal);
+    }
+    true
+}
+
+/// Makes a part of each material name that has triangles, and points the runs at those.
+fn number_parts(geometry: &mut Geometry, mut materials: Vec<Named>) {
+    let Geometry { batches, parts, colors, .. } = geometry;
+    let mut part_of = vec![None; materials.len()];
+    for Batch { triangles, runs } in batches {
+        for run in runs {
+            run.part = *part_of[run.part].get_or_insert_with(|| {
+                parts.push(PartSummary { material: take(&mut materials[run.part]), triangles: 0, has_colors: false });
+                parts.len() - 1
+            });
+            let part = &mut parts[run.part];
+            part.triangles += run.triangles.len();
+            let mut corners = triangles[run.triangles.clone()].as_flattened().iter();
+            part.has_colors = part.has_colors
+                || (!colors.is_empty() && corners.any(|corner| colors[corner[POSITION] as usize].is_finite()));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! An OBJ file with its material libraries, as a [`Model`].
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use glam::DMat3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    encoding::Decoder,
+    files::{self, Files},
+    kinds,
+    model::{self, Measures, Model, ModelPart, TriangleCounts},
+    mtl::{self, Definition},
+    obj::{Geometry, statement::without_comment},
+};
+use crate::scene::data::{
+    Bounds, Map, Material, Mesh,
+    messages::{Warnings, excerpt},
+    srgb_from_linear,
+};
+
+/// The name of the material of faces that have none, by which a scene can set it.
+const UNNAMED: &str = "default";
+
+pub fn read(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
+    let mut warnings = Warnings::default();
+    let geometry = Geometry::read(files, path, chunk_bytes, progress, &mut warnings)?;
+    let names = geometry.libraries.iter().chain(geometry.parts.iter().map(|part| &part.material));
+    let decoder = Decoder::for_lines(names.map(|name| name.bytes.as_slice()));
+    let mut read = Reading {
+        path: path.into(),
+        geometry,
+        parts: Vec::new(),
+        definitions: Vec::new(),
+        libraries: Vec::new(),
+        warnings,
+    };
+    let all_libraries_read = read.read_libraries(files, decoder);
+    read.match_materials(decoder, all_libraries_read);
+    Ok(Model {
+        path: read.path,
+        geometry: Box::new(read.geometry),
+        parts: read.parts,
+        definitions: read.definitions.into_iter().map(|definition| Box::new(definition) as _).collect(),
+        libraries: read.libraries,
+        warnings: read.warnings,
+    })
+}
+
+impl model::Geometry for Geometry {
+    fn vertex_count(&self) -> usize {
+        self.vertex_count()
+    }
+
+    fn part_bounds(&self) -> Vec<Bounds> {
+        self.part_bounds()
+    }
+
+    fn measure(&self, transform: DMat3) -> Measures {
+        self.measure(transform)
+    }
+
+    fn has_uvs(&self) -> bool {
+        self.has_uvs()
+    }
+
+    fn count_uvs(&self) -> Vec<TriangleCounts> {
+        self.count_uvs()
+    }
+
+    fn project_uvs(&mut self, parts: &FxHashSet<usize>) {
+        self.project_uvs(|part| parts.contains(&part));
+    }
+
+    fn udim_tiles(&self, part: usize, sampling: &Map) -> BTreeSet<u32> {
+        self.udim_tiles(part, sampling)
+    }
+
+    fn into_mesh(self: Box<Self>, parts: Vec<ModelPart>) -> Mesh {
+        // With no material of its own a coloured part's base colour is 1, so the default grey goes in the vertices.
+        let default_grey = (srgb_from_linear(Material::default().base_color.x) * 255.0).round() as u8;
+        let grey = |part: &ModelPart| if part.has_colors && part.definition.is_none() { default_grey } else { u8::MAX };
+        Geometry::into_mesh(*self, parts.iter().map(|part| (part.material.clone(), grey(part))))
+    }
+}
+
+/// The model, while its materials are being found.
+struct Reading {
+    path: PathBuf,
+    geometry: Geometry,
+    parts: Vec<ModelPart>,
+    definitions: Vec<Definition>,
+    libraries: Vec<PathBuf>,
+    warnings: Warnings,
+}
+
+impl Reading {
+    fn read_libraries(&mut self, files: &Files, decoder: Decoder) -> bool {
+        let folders = [files::folder_of(&self.path)];
+        let stem = kinds::unpacked_name(&self.path).file_stem().unwrap_or_default().to_string_lossy();
+        let namesake = || files.locate(&format!("{stem}.mtl"), folders[0]);
+        let mut all_read = true;
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        for library in self.geometry.libraries.iter().filter(|library| seen.insert(&library.bytes)) {
+            let origin = format!("{}:{}", self.path.display(), library.line);
+            let line = decoder.decode(&library.bytes);
+            if let Some(path) = files.search(&line, &folders) {
+                found.push(path);
+                continue;
+            }
+            for name in library_names(without_comment(&line)) {
+                let path = files.search(&name, &folders).or_else(|| {
+                    let substitute = namesake();
+                    all_read &= substitute.is_some();
+                    let instead = match &substitute {
+                        Some(path) => format!("{} is used instead", path.display()),
+                        None => "its materials get the defaults".to_owned(),
+                    };
+                    let message = format!("{origin}: cannot find the material library `{}`; {instead}", excerpt(&name));
+                    self.warnings.add("missing library", message);
+                    substitute
+                });
+                found.extend(path);
+            }
+        }
+        if found.is_empty() && self.geometry.parts.iter().any(|part| !part.material.bytes.is_empty()) {
+            found.extend(namesake());
+        }
+        let mut seen = FxHashSet::default();
+        for path in found.into_iter().filter(|path| seen.insert(files::identity(path))) {
+            match mtl::read(files, &path) {
+                Ok(definitions) => self.definitions.extend(definitions),
+                Err(error) => {
+                    self.warnings.add("unreadable library", format!("{error:#}; its materials get the defaults"));
+                    all_read = false;
+                }
+            }
+            self.libraries.push(path);
+        }
+        all_read
+    }
+
+    /// Names match by their bytes, else as text, else without trailing comments. The first definition counts.
+    fn match_materials(&mut self, decoder: Decoder, all_libraries_read: bool) {
+        let latest_first = || self.definitions.iter().zip(0..self.definitions.len()).rev();
+        let by_bytes = FxHashMap::from_iter(latest_first().map(|(known, index)| (known.name_bytes.as_slice(), index)));
+        let by_text = FxHashMap::from_iter(latest_first().map(|(known, index)| (known.name.as_str(), index)));
+        let commented = latest_first().filter(|(known, _)| known.name.contains(" # "));
+        let by_start = FxHashMap::from_iter(commented.map(|(known, index)| (without_comment(&known.name), index)));
+        for part in &self.geometry.parts {
+            let name = decoder.decode(&part.material.bytes);
+            let start = if name.contains(" # ") { without_comment(&name) } else { &name };
+            let definition = (by_bytes.get(part.material.bytes.as_slice()))
+                .or_else(|| by_text.get(name.as_str()).or(by_text.get(start)).or(by_start.get(start)))
+                .copied();
+            let if_undefined = (definition.is_none() && all_libraries_read && !name.is_empty()).then(|| {
+                let origin = format!("{}:{}", self.path.display(), part.material.line);
+                format!("{origin}: no library defines the material `{}`; it gets the defaults", excerpt(&name))
+            });
+            let name = definition.map_or(name.as_str(), |index| &self.definitions[index].name);
+            let material = if name.is_empty() { UNNAMED } else { name }.to_owned();
+            self.parts.push(ModelPart {
+                material,
+                triangles: part.triangles,
+                has_colors: part.has_colors,
+                definition,
+                if_undefined,
+            });
+        }
+    }
+}
+
+/// The names on an `mtllib` line. They may hold blanks, so each runs up to its `.mtl`.
+fn library_names(line: &str) -> Vec<String> {
+    let words = Vec::from_iter(line.split_whitespace());
+    let ends_name = |word: &&str| word.trim_end_matches('"').to_lowercase().ends_with(".mtl");
+    words.split_inclusive(ends_name).map(|name| name.join(" ")).collect()
+}
