@@ -27,7 +27,8 @@ vec3 face_direction(uint face, vec2 st) {
 void main() {
     uvec3 texel = gl_GlobalInvocationID;
     if (texel.x >= side || texel.y >= side) return;
-    vec3 normal = normalize(face_direction(texel.z, (2.0 * vec2(texel.xy) + 1.0) / float(side) - 1.0));
+    // The outermost texels lie on the face's edges: see `cube_level`.
+    vec3 normal = normalize(face_direction(texel.z, 2.0 * vec2(texel.xy) / float(side - 1u) - 1.0));
     vec3 tangent = normalize(cross(vec3(0.0, 1.0, 0.0), normal));
     mat3 frame = mat3(tangent, cross(normal, tangent), normal);
     float alpha_squared = pow(FIRST_ROUGHNESS, 4.0 * (1.0 - float(level) / float(GLOSSY_LEVELS)));

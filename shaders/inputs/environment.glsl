@@ -29,7 +29,7 @@ vec3 environment_radiance(vec3 direction, float roughness) {
 vec3 matte_radiance(vec3 normal) {
     if (!ENVIRONMENT_MAP) return environment.ambient;
     vec3 outwards = mat3(environment.environment_from_view) * normal;
-    vec3 shown = textureLod(irradiance, within_face(outwards, textureSize(irradiance, 0).x), 0.0).rgb;
+    vec3 shown = cube_level(irradiance, outwards, 0.0);
     for (uint sun = 0u; sun < environment.sun_count; sun++) {
         float cosine = fused_dot(outwards, environment.suns[sun].direction);
         shown = scaled_sum(environment.suns[sun].color, max(cosine, 0.0), shown);

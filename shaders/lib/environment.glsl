@@ -30,27 +30,30 @@ float panorama_level(sampler2D panorama, float radians) {
     return log2(max(radians * float(textureSize(panorama, 0).y) / PI, TINY));
 }
 
-// Where to look a direction up in a cube whose outermost texels lie on its edges (Castano 2012). No filter then
-// reaches across an edge, where texels of two faces don't line up.
-vec3 within_face(vec3 direction, int side) {
+// The cubes' outermost texels lie on their edges (Castano 2012), so no filter reaches across one. There the texels of
+// two faces don't line up, and SwiftShader gives a compute shader black: it fills its borders only before a draw.
+vec3 cube_level(samplerCube cube, vec3 direction, float level) {
     bvec3 is_major = equal(abs(direction), vec3(largest(abs(direction))));
     is_major.yz = bvec2(is_major.y && !is_major.x, is_major.z && !is_major.x && !is_major.y);
-    return mix(direction * (1.0 - 1.0 / float(side)), direction, is_major);
+    float side = float(textureSize(cube, 0).x >> int(level));
+    vec3 within_face = mix(direction * (1.0 - 1.0 / side), direction, is_major);
+    return textureLod(cube, within_face, level).rgb;
 }
 
 vec3 blurred_environment(sampler2D panorama, samplerCube glossy, samplerCube irradiance, vec3 direction,
                          float roughness) {
+    const float LAST_LEVEL = float(GLOSSY_LEVELS - 1u);
     float level = float(GLOSSY_LEVELS) * (1.0 - log2(max(roughness, 1e-3)) / log2(FIRST_ROUGHNESS));
-    vec3 radiance = textureLod(glossy, direction, level).rgb;
-    if (level > float(GLOSSY_LEVELS) - 1.0) {
-        radiance = mix(radiance, textureLod(irradiance, direction, 1.0).rgb, level - float(GLOSSY_LEVELS - 1u));
-    }
+    float finer = clamp(floor(level), 0.0, LAST_LEVEL);
+    vec3 radiance = cube_level(glossy, direction, finer);
     if (level < 0.0) {
         vec3 sharp = textureLod(panorama, panorama_uv(direction),
                                 panorama_level(panorama, 2.0 * square(roughness))).rgb;
-        radiance = mix(sharp, radiance, square(square(roughness / FIRST_ROUGHNESS)));
+        return mix(sharp, radiance, square(square(roughness / FIRST_ROUGHNESS)));
     }
-    return radiance;
+    vec3 rougher = finer == LAST_LEVEL ? cube_level(irradiance, direction, 1.0)
+                                       : cube_level(glossy, direction, finer + 1.0);
+    return mix(radiance, rougher, level - finer);
 }
 
 // Where a lobe's weight lies: a rough one leans from the mirror direction to the normal (Lagarde and de Rousiers 2014).

@@ -82,8 +82,6 @@ impl EnvironmentMaps {
             let push = shaders::PrefilterPush { side, level, taps: taps << level };
             let shader = shaders::Prefilter { panorama: &panorama, faces: &mut faces };
             rec.dispatch(UVec3::new(side, side, 6), (), push, shader)?;
-            // SwiftShader filters across a cube's edges by borders that it renews after a copy, but not after a
-            // shader's stores.
             rec.copy_to_cube(&faces, &mut glossy, level)?;
         }
         // The device gets on with this while the first frame's pipelines are made.

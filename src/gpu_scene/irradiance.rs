@@ -48,7 +48,7 @@ impl Irradiance {
         let suns = take_suns(&mut sky, darkest);
 
         let mut side = LEAST_SIDE;
-        let mut matte = cube(&sky, side, Grid::ToEdges);
+        let mut matte = cube(&sky, side);
         loop {
             // The error falls with the square of a texel's width.
             let excess = interpolation_error(&matte, darkest / PI) / INTERPOLATION_ERROR;
@@ -56,9 +56,9 @@ impl Irradiance {
                 break;
             }
             side = (side * (excess.sqrt().ceil() as u32).min(MOST_SIDE).next_power_of_two()).min(MOST_SIDE);
-            matte = cube(&sky, side, Grid::ToEdges);
+            matte = cube(&sky, side);
         }
-        Self { side, levels: [matte, cube(&beams, side / 2, Grid::Centered)], suns }
+        Self { side, levels: [matte, cube(&beams, side / 2)], suns }
     }
 }
 
@@ -91,22 +91,9 @@ fn interpolation_error(cube: &Level, least: f32) -> f32 {
     cube.texels.par_chunks(side * side).map(of_face).reduce(|| 0.0, f32::max)
 }
 
-/// Where the centres of a face's texels lie.
-#[derive(Clone, Copy)]
-enum Grid {
-    /// As Vulkan has them.
-    Centered,
-    /// The outermost on the face's edges, for `within_face` in environment.glsl.
-    ToEdges,
-}
-
-fn cube(beams: &[Beam], side: u32, grid: Grid) -> Level<'static> {
-    let stretch = match grid {
-        Grid::Centered => 1.0,
-        Grid::ToEdges => side as f32 / (side - 1) as f32,
-    };
+fn cube(beams: &[Beam], side: u32) -> Level<'static> {
     let face = |index: usize| {
-        let mut face = Face { index, side, stretch, texels: vec![Vec3::ZERO; (side * side) as usize] };
+        let mut face = Face { index, side, texels: vec![Vec3::ZERO; (side * side) as usize] };
         face.fill(UVec2::ZERO, side, VectorIrradiance::default(), &Vec::from_iter(beams));
         face.texels
     };
@@ -117,7 +104,6 @@ fn cube(beams: &[Beam], side: u32, grid: Grid) -> Level<'static> {
 struct Face {
     index: usize,
     side: u32,
-    stretch: f32,
     texels: Vec<Vec3>,
 }
 
@@ -161,9 +147,10 @@ impl Face {
         }
     }
 
-    /// Vulkan specification, "Cube Map Face Selection".
+    /// Vulkan specification, "Cube Map Face Selection". The outermost texels lie on the face's edges, for `cube_level`
+    /// in environment.glsl.
     fn direction(&self, place: Vec2) -> Vec3A {
-        let Vec2 { x: s, y: t } = (2.0 * place / self.side as f32 - 1.0) * self.stretch;
+        let Vec2 { x: s, y: t } = 2.0 * (place - 0.5) / (self.side - 1) as f32 - 1.0;
         let direction = match self.index {
             0 => Vec3A::new(1.0, -t, -s),
             1 => Vec3A::new(-1.0, -t, s),
