@@ -21,7 +21,7 @@ fn main() -> Result<()> {
         picture.save(&folder.join(format!("{scene}.png")))?;
         let small = thumbnail(&picture)?;
         width = small.width();
-        height = height + small.height();
+        height += small.height();
         rows.extend(small.into_raw());
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/suite.png");

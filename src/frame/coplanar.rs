@@ -5,7 +5,7 @@
 
 /// As a share of the depth.
 const STEP: f32 = 4e-6;
-/// As a share of the depth's change over a pixel. A rasteriser moves each vertex by up to 1/256 of one.
+/// As a share of the depth's change over a pixel. Most rasterisers move each vertex by up to 1/256 of one.
 const SLOPE_STEP: f32 = 1.0 / 32.0;
 /// A face that looks away goes this many steps behind its twin.
 const YIELDING_STEPS: f32 = 4.0;

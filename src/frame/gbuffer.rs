@@ -79,6 +79,12 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
     Ok(gbuffer)
 }
 
+/// Those that a G-buffer of this kind may hold.
+pub fn drawn_materials<'a>(scene: &'a GpuScene, view: &View, kind: Kind) -> impl Iterator<Item = &'a Features> {
+    let has_layers = view.plan.transparency;
+    scene.materials.each.iter().filter(move |material| (has_layers && material.translucent) == (kind != Kind::Opaque))
+}
+
 pub struct DrawList<'a> {
     pub draws: &'a [Draw],
     /// One for each, on the device.
@@ -87,12 +93,13 @@ pub struct DrawList<'a> {
 
 impl Gbuffer {
     pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind, area: Area) -> Result<Self> {
-        let any = scene.materials.any;
         let plan = view.plan;
+        let coat = drawn_materials(scene, view, kind).any(|material| material.coat);
+        let extras = drawn_materials(scene, view, kind).any(|material| material.extras);
         let planes = match kind {
             _ if plan.inspected => Planes { identity: true, coat: true, extras: true },
-            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface, coat: any.coat, extras: any.extras },
-            Kind::Layer => Planes { identity: true, coat: any.coat, extras: any.extras },
+            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface, coat, extras },
+            Kind::Layer => Planes { identity: true, coat, extras },
             Kind::Exits => Planes::default(),
         };
         let name = |opaque, layer, exits| match kind {

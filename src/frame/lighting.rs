@@ -3,7 +3,7 @@
 use super::{
     area::Area,
     background,
-    gbuffer::{Gbuffer, Kind},
+    gbuffer::{self, Gbuffer, Kind},
     light_cull::{self, TileLists},
     lighting_channel,
     lights::{Batch, LightingInputs},
@@ -22,8 +22,8 @@ use glam::Vec4;
 
 /// Unrolling the loop over three lights takes a sixth off the pass on lavapipe.
 const UNROLLED_LIGHTS: u32 = 4;
-/// Its alpha must hold any material's index.
-const SUBSURFACE_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
+/// A half float holds every whole number up to this, and the subsurface irradiance's alpha is a material's number.
+const MOST_MATERIALS_IN_HALF: usize = 2048;
 
 /// `shaders/parts/lighting_outputs.glsl` describes all but the first. Those that no pass will read are stand-ins.
 pub struct LightingOutputs<'a> {
@@ -48,12 +48,14 @@ pub fn run<'a>(rec: &mut Recorder, inputs: &'a LightingInputs, gbuffer: &'a Gbuf
     let has_subsurface = is_opaque && view.plan.subsurface;
     let has_reflections = is_opaque && view.plan.reflections;
     let format = view.radiance_format();
+    let has_many_materials = inputs.scene.materials.each.len() > MOST_MATERIALS_IN_HALF;
+    let subsurface_format = if has_many_materials { Format::R32G32B32A32_SFLOAT } else { format };
     let pass = Pass {
         inputs,
         gbuffer,
         has_subsurface,
         has_reflections,
-        subsurface_irradiance: rec.image_if(has_subsurface, "subsurface_irradiance", SUBSURFACE_FORMAT, view.size)?,
+        subsurface_irradiance: rec.image_if(has_subsurface, "subsurface_irradiance", subsurface_format, view.size)?,
         transmittance: rec.image_if(!is_opaque, "transmittance", format, view.size)?,
         specular_lobe: SpecularLobe {
             albedo: rec.image_if(has_reflections, "lobe_albedo", format, view.size)?,
@@ -227,9 +229,7 @@ impl TileShader {
         if scene.materials.editable {
             return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes: u32::MAX, certain_lobes: 0 }];
         }
-        let is_peeled = |material: &Features| material.translucent && view.plan.transparency;
-        let drawn = scene.materials.each.iter().filter(|material| is_peeled(material) == (kind != Kind::Opaque));
-        let lobes = Vec::from_iter(drawn.map(lobes_of));
+        let lobes = Vec::from_iter(gbuffer::drawn_materials(scene, view, kind).map(lobes_of));
         let possible_lobes = lobes.iter().fold(0, |all, one| all | one);
         let certain_lobes = lobes.iter().fold(possible_lobes, |all, one| all & one);
         match possible_lobes != 0 && lobes.contains(&0) {

@@ -147,6 +147,7 @@ fn the_tour_has_every_pass_of_the_frame() {
     let draw = include_str!("../../src/frame.rs").split_once("pub fn draw").unwrap().1;
     let calls = draw
         .split([' ', '\n'])
+        .flat_map(|word| word.split_inclusive('('))
         .filter_map(|word| ["::run(", ".run(", "::draw("].iter().find_map(|call| word.split_once(call)));
     let modules = Vec::from_iter(calls.map(|(module, _)| module));
     assert!(modules.contains(&"gbuffer") && modules.contains(&"lighting"));

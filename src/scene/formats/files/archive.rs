@@ -110,7 +110,8 @@ impl Archive {
             check_count(index + 1)?;
             if entry.header().entry_type().is_file() {
                 ensure!(entry.size() <= file.size, "it is cut short; download it again");
-                archive.add(&entry.path()?.to_string_lossy().into_owned(), entry.size(), entry)?;
+                let name = entry.path()?.to_string_lossy().into_owned();
+                archive.add(&name, entry.size(), entry)?;
             }
         }
         Ok(archive)

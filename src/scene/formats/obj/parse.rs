@@ -241,7 +241,7 @@ fn tidy_numbers<'a>(mut text: &'a [u8], values: &mut [f64]) -> Option<(usize, &'
         text = word;
         let Ok((value, length)) = fast_float2::parse_partial(word) else { break };
         *values.get_mut(count)? = value;
-        count = count + 1;
+        count += 1;
         text = &word[length..];
     }
     Some((count, after_line_end(text)?))
