@@ -50,12 +50,20 @@ pub struct Viewer {
     pub frames: Option<u64>,
 }
 
+/// Runs the closing of a software device that the viewer has replaced, because its driver had piled up memory.
+pub type AroundClosing = fn(close: Box<dyn FnOnce() -> Result<()>>) -> Result<()>;
+
 impl Viewer {
     /// Runs until the window closes, and fails if the first scene can't be loaded. `opened` is told the device.
     /// A process can call this once, on its main thread. Warnings go to stderr as well as to the window.
     pub fn run(self, opened: impl FnMut(&DeviceInfo)) -> Result<()> {
+        self.run_with(opened, |close| close())
+    }
+
+    /// The same, for a program that has its allocator keep freed memory, and so must have it hand back a device's.
+    pub fn run_with(self, opened: impl FnMut(&DeviceInfo), around_closing: AroundClosing) -> Result<()> {
         let event_loop = display::connect()?;
-        let mut handler = Handler { viewer: self, opened, app: None, outcome: Ok(()) };
+        let mut handler = Handler { viewer: self, opened, around_closing, app: None, outcome: Ok(()) };
         let has_display = matches!(display::guard(|| event_loop.run_app(&mut handler)), Ok(Ok(())));
         match handler.app {
             Some(app) if has_display => app.close(Ok(())),
@@ -69,6 +77,7 @@ impl Viewer {
 struct Handler<F> {
     viewer: Viewer,
     opened: F,
+    around_closing: AroundClosing,
     app: Option<App>,
     outcome: Result<()>,
 }
@@ -93,7 +102,7 @@ impl<F: FnMut(&DeviceInfo)> ApplicationHandler for Handler<F> {
             return;
         }
         // The scene loads while the device opens.
-        match App::open(event_loop, &self.viewer, State::new(self.viewer.loader.clone())) {
+        match App::open(event_loop, &self.viewer, State::new(self.viewer.loader.clone()), self.around_closing) {
             Ok(app) => (self.opened)(self.app.insert(app).device()),
             Err(error) => {
                 self.outcome = Err(error);

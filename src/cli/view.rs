@@ -1,6 +1,9 @@
 //! `burnish` with no command: the viewer.
 
-use super::options::{DeviceOptions, SceneOptions};
+use super::{
+    host_memory,
+    options::{DeviceOptions, SceneOptions},
+};
 use anyhow::Result;
 use burnish::Viewer;
 
@@ -19,6 +22,6 @@ impl View {
     pub fn run(self) -> Result<()> {
         let viewer =
             Viewer { loader: self.scene.loader(), gpu: self.device.gpu(), size: self.device.size, frames: self.frames };
-        viewer.run(|device| self.device.opened(device))
+        viewer.run_with(|device| self.device.opened(device), host_memory::handing_back_freed)
     }
 }

@@ -1,6 +1,6 @@
 //! The window: its events, when to draw, and one frame from input to screen.
 
-use super::{Viewer, canvas::Subject, commands::Command, display, screen::Screen, state::State, ui};
+use super::{AroundClosing, Viewer, canvas::Subject, commands::Command, display, screen::Screen, state::State, ui};
 use crate::{DeviceInfo, Shot};
 use anyhow::{Context, Result};
 use egui::{Event, FullOutput, RawInput, ViewportId};
@@ -30,12 +30,18 @@ pub struct App {
     /// `None` while nothing calls for a frame.
     next_frame: Option<Instant>,
     frames_left: Option<u64>,
+    around_closing: AroundClosing,
     #[cfg(feature = "live-shaders")]
     live_shaders: super::live_shaders::LiveShaders,
 }
 
 impl App {
-    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer, mut state: State) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        viewer: &Viewer,
+        mut state: State,
+        around_closing: AroundClosing,
+    ) -> Result<Self> {
         // Nobody is there to answer in a window that closes itself.
         if viewer.frames.is_none() {
             state.offer_left_behind();
@@ -63,6 +69,7 @@ impl App {
             is_occluded: false,
             next_frame: Some(Instant::now()),
             frames_left: viewer.frames,
+            around_closing,
             #[cfg(feature = "live-shaders")]
             live_shaders: super::live_shaders::LiveShaders::new(),
         })
@@ -136,7 +143,7 @@ impl App {
 
     fn draw(&mut self) -> Result<()> {
         let Some(size) = self.visible_size() else { return Ok(()) };
-        if self.screen.renew_if_due()? {
+        if self.screen.renew_if_due(self.around_closing)? {
             self.state.resupply(&mut self.screen.renderer)?;
             #[cfg(feature = "live-shaders")]
             self.live_shaders.apply(&mut self.screen.renderer)?;
