@@ -42,7 +42,9 @@ amd() {
     for family in vega10 navi21; do
         for scene in showcase translucent; do
             RADV_FORCE_FAMILY=$family "$burnish" pipelines $scene --size 64x36 --json |
-                jq --exit-status 'length > 10 and all(.statistics | .VGPRs > 0 and ."Spilled VGPRs" == 0)' >/dev/null
+                jq --exit-status 'length > 10 and all(
+                    (if .program == "lighting" and .constants.possible_lobes == null then 64 else 128 end) as $most
+                    | .statistics | .VGPRs > 0 and .VGPRs <= $most and ."Spilled VGPRs" == 0)' >/dev/null
         done
     done
 }

@@ -14,8 +14,6 @@ layout(constant_id = 6) const bool WRITES_COAT = false;
 layout(constant_id = 7) const bool WRITES_EXTRAS = false;
 layout(constant_id = 8) const bool WRITES_IDENTITY = false;
 layout(constant_id = 9) const bool SPECULAR_AA = false;
-// A translucent layer is what lies nearest between the layer before it and the opaque surfaces (Everitt 2001).
-layout(constant_id = 10) const bool PEELED = false;
 // Light is followed into a solid from its outer side. The inner one is drawn apart, as the way out.
 const uint BOTH_SIDES = 0u;
 const uint OUTER_SIDE = 1u;
@@ -97,7 +95,8 @@ void main() {
 
     // Everything is sampled before this, after which neighbours' derivatives are undefined.
     if (CUT_OUT && surface.material.opacity < RECORD.alpha_cutoff) discard;
-    if (DITHERED) {
+    bool is_dithered = PEELED ? takes_the_rest != 0u : DITHERED;
+    if (is_dithered) {
         if (id.opacity <= dither_threshold()) discard;
         id.opacity = 1.0;
     }

@@ -32,5 +32,5 @@ void main() {
     if (MAPS != 0u) mesh_uv = vertex.uv;
     if (NEEDS_TANGENT) view_tangent = vertex.tangent;
     if (VERTEX_COLORS) vertex_color = vertex.color;
-    if (DITHERED) triangle_seed = uint(gl_VertexIndex) + 7919u * uint(gl_InstanceIndex);
+    if (DITHERED || PEELED) triangle_seed = uint(gl_VertexIndex) + 7919u * uint(gl_InstanceIndex);
 }

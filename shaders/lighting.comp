@@ -8,6 +8,7 @@
 
 #include "inputs/lights.glsl"
 #include "inputs/tiles.glsl"
+#include "lib/shadow_mask.glsl"
 #include "parts/display.glsl"
 #include "parts/shading.glsl"
 #include "parts/lighting_outputs.glsl"
@@ -21,7 +22,10 @@ layout(constant_id = 10) const bool UNSHADOWED = false;
 layout(constant_id = 11) const uint UNROLLED_LIGHTS = 0u;
 // A later batch of lights adds to `earlier`, and leaves emission and the environment to the first.
 layout(constant_id = 15) const bool LATER_BATCH = false;
+// Whether shadow_mask.comp has filtered the shadows already.
+layout(constant_id = 16) const bool MASKED = false;
 
+layout(binding = 19, std430) readonly buffer Masks { uvec2 shadow_masks[]; };
 layout(binding = 20) uniform texture2D earlier;
 layout(binding = 21) writeonly uniform image2D target;
 
@@ -32,14 +36,20 @@ layout(push_constant) uniform Batch {
     uint shadow_count;
 };
 
+vec3 masked_share(Shading shading, uint index) {
+    return unpack_share(shadow_masks[mask_place(band, index, shading.point.pixel)]);
+}
+
 void add_shadowed_light(inout Outgoing sum, Shading shading, uint index) {
     Light light = lights[index];
     if (is_lit_by(shading, light)) {
         Incident incident = incident_light(shading, light);
-        vec3 irradiance = incident.irradiance * shadow_on(shading, index, incident);
+        vec3 shadow = MASKED ? masked_share(shading, index) : shadow_on(shading, index, incident);
+        vec3 irradiance = incident.irradiance * shadow;
         if (largest(irradiance) > 0.0) add_reflection(sum, reflectance(shading, incident.l), irradiance);
     } else if (SUBSURFACE) {
-        sum.diffuse += transmitted_light(shading, index, light);
+        vec3 share = MASKED ? masked_share(shading, index) : transmitted_share(shading, index, light);
+        sum.diffuse += transmitted_light(shading, light, share);
     }
 }
 
@@ -96,8 +106,9 @@ void main() {
     LightList list = tile_lights(tile, UNROLLED_LIGHTS > 0u ? UNROLLED_LIGHTS : light_count);
     for (uint first = 0u; first < TILE_SIZE * TILE_SIZE; first += gl_WorkGroupSize.x) {
         ivec2 pixel = corner + place_in_tile(first + gl_LocalInvocationID.x);
-        if (any(greaterThanEqual(vec2(pixel), view.size))) continue;
-        float pixel_depth = texelFetch(depth, pixel, 0).r;
+        float pixel_depth = all(lessThan(vec2(pixel), view.size)) ? texelFetch(depth, pixel, 0).r : 0.0;
         if (pixel_depth > 0.0) light_pixel(pixel, pixel_depth, list);
+        // With a thread for each pixel there is no loop, which saves a register.
+        if (gl_WorkGroupSize.x == TILE_SIZE * TILE_SIZE) break;
     }
 }

@@ -25,6 +25,7 @@ layout(push_constant) uniform Batch {
     uint light_count;
     uint shadow_count;
     uint is_first_batch;
+    uint has_first_light;
 };
 
 vec3 shown_lobe(Reflection f) {
@@ -52,7 +53,7 @@ vec3 value_at(Shading shading, LightList list) {
         shadowed += irradiance;
         radiance += shown_lobe(reflectance(shading, incident.l)) * irradiance;
     }
-    return shown == SHOW_SHADOWS ? once * shadowed / unshadowed : radiance;
+    return shown == SHOW_SHADOWS ? float(has_first_light) * shadowed / unshadowed : radiance;
 }
 
 void main() {

@@ -20,7 +20,9 @@ vec3 contribution(Shading shading, uint index) {
     }
     Light light = lights[index];
     bool is_shadowed = SHADOWS && index < shadow_count;
-    if (!is_lit_by(shading, light)) return is_shadowed ? transmitted_light(shading, index, light) : vec3(0.0);
+    if (!is_lit_by(shading, light)) {
+        return is_shadowed ? transmitted_light(shading, light, transmitted_share(shading, index, light)) : vec3(0.0);
+    }
     Incident incident = incident_light(shading, light);
     vec3 shadow = is_shadowed ? shadow_on(shading, index, incident) : vec3(1.0);
     return total(reflectance(shading, incident.l)) * incident.irradiance * shadow;

@@ -3,10 +3,10 @@
 
 #include "inputs/gbuffer.glsl"
 #include "inputs/environment.glsl"
+#include "inputs/tiles.glsl"
 #include "lib/microfacet.glsl"
 #include "lib/sampling.glsl"
 #include "lib/trace.glsl"
-#include "parts/interleaved_rows.glsl"
 
 layout(constant_id = 0) const bool SOLIDS = false;
 
@@ -19,9 +19,9 @@ layout(binding = 14) uniform texture2D opaque_depth;
 // The nearest faces behind this layer through which light leaves a solid.
 layout(binding = 15) uniform texture2D exit_depth;
 layout(binding = 16) uniform utexture2D exit_core;
-layout(binding = 17) writeonly uniform image2D combined;
+layout(binding = 17) writeonly uniform image2D combined;  // the same image as `layer`
 
-layout(push_constant) uniform Area { uvec2 corner; };
+layout(push_constant) uniform Area { Band band; };
 
 // The mean of `behind` over a disc. It weighs less towards its rim, as a lobe does.
 vec4 blurred_behind(vec2 place, float radius, float noise) {
@@ -146,9 +146,13 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(corner) + interleaved_invocation();
-    if (any(greaterThanEqual(vec2(pixel), view.size))) return;
-    float pixel_depth = texelFetch(depth, pixel, 0).r;
-    vec4 unbent = texelFetch(behind, pixel, 0);
-    imageStore(combined, pixel, pixel_depth > 0.0 ? over(pixel, pixel_depth, unbent) : unbent);
+    uint tile;
+    if (!find_tile(band, PLAIN_TILES, tile)) return;
+    ivec2 corner = ivec2(band_tile(band, tile) * TILE_SIZE);
+    for (uint first = 0u; first < TILE_SIZE * TILE_SIZE; first += gl_WorkGroupSize.x) {
+        ivec2 pixel = corner + place_in_tile(first + gl_LocalInvocationID.x);
+        if (any(greaterThanEqual(vec2(pixel), view.size))) continue;
+        float pixel_depth = texelFetch(depth, pixel, 0).r;
+        if (pixel_depth > 0.0) imageStore(combined, pixel, over(pixel, pixel_depth, texelFetch(behind, pixel, 0)));
+    }
 }

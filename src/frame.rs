@@ -12,6 +12,8 @@ mod draw_list;
 mod exposure;
 mod gbuffer;
 mod inspect;
+mod layer_count;
+mod layers;
 mod light_cull;
 mod lighting;
 mod lighting_channel;
@@ -28,6 +30,7 @@ mod request;
 mod scene_query;
 mod shadow_casters;
 mod shadow_maps;
+mod shadow_mask;
 mod shadows;
 mod subsurface;
 mod tile_sort;
@@ -55,6 +58,7 @@ pub struct History {
     /// Maps that needn't be drawn again while their light and their casters stay as they are.
     pub shadows: Option<shadows::Drawn>,
     pub camera: Option<anti_aliasing::EarlierFrame>,
+    pub layer_count: layer_count::LayerCount,
 }
 
 /// Order on the page is order on the device. A pass that `view.plan` leaves out records nothing, and hands on its
@@ -71,7 +75,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
     subsurface::run(rec, view, &gbuffer, subsurface_irradiance, &mut radiance)?;
     bounce::run(rec, &lights, &gbuffer, &mut radiance)?;
     reflections::run(rec, view, &gbuffer, specular_lobe, &mut radiance)?;
-    transparency::run(rec, &lights, &gbuffer, &mut radiance)?;
+    transparency::run(rec, &lights, &gbuffer, &mut history.layer_count, &mut radiance)?;
     inspect::run(rec, scene, view, &gbuffer, &shadows, &mut radiance)?;
 
     if view.plan.tone_maps_samples {

@@ -48,4 +48,5 @@ pub use samplers::{MapSamplers, Sampler};
 pub use shader::{Constant, Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
 pub use statistics::StageStatistics;
 pub use swapchain::Swapchain;
+pub use transfer::Readback;
 pub use tuning::Tuning;

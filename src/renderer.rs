@@ -186,8 +186,14 @@ impl Renderer {
     /// Records a frame of the scene as it was last updated.
     pub(crate) fn draw(&mut self, request: Request) -> Result<Drawn> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
-        let finished = frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?;
-        Ok(Drawn { finished, view })
+        loop {
+            let finished = frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?;
+            // A still picture must not depend on what was drawn before it.
+            let is_checked = request.starts_a_still() && view.plan.transparency;
+            if !(is_checked && self.history.layer_count.fell_short(&mut self.rec)?) {
+                return Ok(Drawn { finished, view });
+            }
+        }
     }
 
     pub(crate) fn read(&mut self, Drawn { finished, view }: &Drawn) -> Result<Picture> {

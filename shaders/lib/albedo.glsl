@@ -28,16 +28,6 @@ LobeVariables lobe_variables(vec2 alpha, float roughness, float anisotropy, bool
     return lobe;
 }
 
-// What direction_variables needs to know of a lobe.
-struct LobeShape {
-    float w_bend;
-    float alpha_y_squared;
-};
-
-LobeShape lobe_shape(vec2 alpha) {
-    return LobeShape(0.5 * (alpha.x + alpha.y) + ALBEDO_W_OFFSET, alpha.y * alpha.y);
-}
-
 // The variables of the basis functions. They follow the albedos so closely that five terms do for an isotropic lobe.
 struct DirectionVariables {
     float w;  // rises from 0 at the normal to 1 at the horizon as the facets start to hide each other
@@ -45,18 +35,19 @@ struct DirectionVariables {
     float e;  // how much of s is owed to the anisotropy: 0 across the tangent, and for an isotropic lobe
 };
 
-DirectionVariables direction_variables(LobeShape shape, float z, float s) {
-    float scale = 1.0 / fma(shape.w_bend, z, s);
+DirectionVariables direction_variables(vec2 alpha, float z, float s) {
+    float w_bend = 0.5 * (alpha.x + alpha.y) + ALBEDO_W_OFFSET;
+    float scale = 1.0 / fma(w_bend, z, s);
     float w = (s - z) * scale;
     float x = (1.0 - z) / fma(ALBEDO_X_SLOPE, s - z, 1.0);
-    float e = fma(shape.alpha_y_squared, fma(z, z, -1.0), (s - z) * (s + z)) * scale;
+    float e = fma(alpha.y * alpha.y, fma(z, z, -1.0), (s - z) * (s + z)) * scale;
     return DirectionVariables(w, x, e);
 }
 
 // M, B, or a linear combination of the two, as a function of direction.
 struct AlbedoCurve {
     GgxWeights weights;
-    LobeShape shape;
+    vec2 alpha;
 };
 
 struct GgxAlbedos {
@@ -68,16 +59,15 @@ struct GgxAlbedos {
 
 GgxAlbedos ggx_albedos(vec2 alpha, float roughness, float anisotropy, bool anisotropic) {
     LobeVariables lobe = lobe_variables(alpha, roughness, anisotropy, anisotropic);
-    LobeShape shape = lobe_shape(alpha);
     return GgxAlbedos(
-        AlbedoCurve(fitted_m_weights(lobe.r, lobe.d, lobe.anisotropic), shape),
-        AlbedoCurve(fitted_b_weights(lobe.r, lobe.d, lobe.anisotropic), shape),
+        AlbedoCurve(fitted_m_weights(lobe.r, lobe.d, lobe.anisotropic), alpha),
+        AlbedoCurve(fitted_b_weights(lobe.r, lobe.d, lobe.anisotropic), alpha),
         fitted_mean_m(lobe.r, lobe.d, lobe.anisotropic),
         fitted_mean_b(lobe.r, lobe.d, lobe.anisotropic));
 }
 
 float albedo_at(AlbedoCurve curve, float z, float s, bool anisotropic) {
-    DirectionVariables at = direction_variables(curve.shape, z, s);
+    DirectionVariables at = direction_variables(curve.alpha, z, s);
     return ggx_weighted_sum(curve.weights, at.w, at.x, at.e, anisotropic);
 }
 
@@ -85,13 +75,13 @@ float albedo_at(AlbedoCurve curve, float z, float s, bool anisotropic) {
 AlbedoCurve combine(float constant, float a, AlbedoCurve x, float b, AlbedoCurve y) {
     GgxWeights weights = combine_ggx_weights(a, x.weights, b, y.weights);
     weights.one += constant;
-    return AlbedoCurve(weights, x.shape);
+    return AlbedoCurve(weights, x.alpha);
 }
 
 // C: what a coat of index 1.5 reflects.
 struct CoatAlbedo {
     CoatWeights weights;
-    LobeShape shape;
+    vec2 alpha;
     float mean;
 };
 
@@ -99,19 +89,19 @@ CoatAlbedo coat_albedo(vec2 alpha, float roughness, float anisotropy, bool aniso
     LobeVariables lobe = lobe_variables(alpha, roughness, anisotropy, anisotropic);
     return CoatAlbedo(
         fitted_coat_weights(lobe.r, lobe.d, lobe.anisotropic),
-        lobe_shape(alpha),
+        alpha,
         fitted_mean_coat(lobe.r, lobe.d, lobe.anisotropic));
 }
 
 float coat_albedo_at(CoatAlbedo fit, float z, float s, bool anisotropic) {
-    DirectionVariables at = direction_variables(fit.shape, z, s);
+    DirectionVariables at = direction_variables(fit.alpha, z, s);
     return coat_weighted_sum(fit.weights, at.w, at.x, at.e, anisotropic);
 }
 
 // S: what a white sheen reflects.
 struct SheenAlbedo {
     SheenWeights weights;
-    float inverse_bound;  // already applied to the mean and by sheen_albedo_at; the lobe itself needs it too
+    float inverse_bound;  // already in the weights and the mean; the lobe itself needs it too
     float mean;
 };
 
@@ -120,12 +110,18 @@ SheenAlbedo sheen_albedo(float sheen_roughness) {
     float roughness = max(sheen_roughness, 0.05);
     float inverse_bound = min(1.0, sqrt(TWO_PI * roughness / (1.0 + 2.0 * roughness)));
     float p = 1.0 / (1.0 + 4.0 * roughness);
-    return SheenAlbedo(fitted_sheen_weights(p), inverse_bound, inverse_bound * fitted_mean_sheen(p));
+    SheenWeights weights = fitted_sheen_weights(p);
+    weights.one *= inverse_bound;
+    weights.u *= inverse_bound;
+    weights.u2 *= inverse_bound;
+    weights.u3 *= inverse_bound;
+    weights.u4 *= inverse_bound;
+    return SheenAlbedo(weights, inverse_bound, inverse_bound * fitted_mean_sheen(p));
 }
 
 // z must not be negative.
 float sheen_albedo_at(SheenAlbedo fit, float z) {
-    return fit.inverse_bound * sheen_weighted_sum(fit.weights, 1.0 - sqrt(z));
+    return sheen_weighted_sum(fit.weights, 1.0 - sqrt(z));
 }
 
 // <Fm>. `reflectivity` is within [0.001, 0.999].

@@ -3,6 +3,8 @@
 #ifndef BRDF_GLSL
 #define BRDF_GLSL
 
+#extension GL_EXT_null_initializer : require
+
 #include "albedo.glsl"
 #include "material.glsl"
 #include "microfacet.glsl"
@@ -22,18 +24,17 @@ Lobes all_lobes() { return Lobes(true, true, true, true, true); }
 // A GGX lobe, seen from v.
 struct Gloss {
     vec2 alpha;
-    vec2 inverse_alpha;
     float v_stretch;
 };
 
 Gloss prepare_gloss(float roughness, float anisotropy, vec3 v) {
     vec2 alpha = ggx_alpha(roughness, anisotropy);
-    return Gloss(alpha, 1.0 / alpha, ggx_stretch(v, alpha));
+    return Gloss(alpha, ggx_stretch(v, alpha));
 }
 
 // D V.
 float evaluate_gloss(Gloss gloss, vec3 h, float l_z, float l_stretch, float v_z) {
-    vec2 d = ggx_distribution(h, gloss.inverse_alpha);
+    vec2 d = ggx_distribution(h, 1.0 / gloss.alpha);
     return d.x / (d.y * ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch));
 }
 
@@ -49,6 +50,7 @@ struct Brdf {
     AlbedoCurve entering;  // Q without the layers
     vec3 bounce_color;  // tint Kms P(v) / (pi <P>)
     vec3 diffuse_color;  // tint (1 - metallic) base_color Q(v) / (pi <Q>)
+    float mean_entering;  // <Q>
 
     Gloss coat;
     vec2 coat_turn;  // takes a direction to the coat's frame
@@ -146,12 +148,11 @@ void prepare_coat(Material material, Lobes lobes, inout Brdf brdf) {
 
 // v.z must be above 0. `coat_tangent` is in the base's frame.
 Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
-    Brdf brdf;
+    // Left undefined, the fields of absent lobes would be carried from pixel to pixel, in registers.
+    Brdf brdf = {};
     brdf.v = v;
     brdf.coat_turn = vec2(coat_tangent.x, -coat_tangent.y);
     brdf.tint = vec3(1.0);
-    brdf.sheen_share = vec3(0.0);
-    brdf.coat_share = 0.0;
     brdf.v_past_sheen = 1.0;
     if (lobes.sheen) prepare_sheen(material, brdf);
     if (lobes.coat) prepare_coat(material, lobes, brdf);
@@ -161,6 +162,7 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     float roughness = max(material.roughness, MIN_ROUGHNESS);
     brdf.base = prepare_gloss(roughness, anisotropy, v);
     GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, roughness, anisotropy, lobes.anisotropic);
+    float b = albedo_at(albedos.b, v.z, brdf.base.v_stretch, lobes.anisotropic);
     brdf.reflectance = material.specular_color;
     brdf.metallic = lobes.metal ? material.metallic : 0.0;
 
@@ -191,13 +193,15 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     vec2 bare = bare_albedos(brdf, lobes, v.z, brdf.base.v_stretch);
     brdf.bounce_share = reaching * further * bare.x;
     brdf.diffuse_share = reaching * material.base_color * ((1.0 - brdf.metallic) * bare.y);
-    vec2 normalization = 1.0 / (PI * max(means, 1e-7));
+    means = max(means, 1e-7);
+    vec2 normalization = 1.0 / (PI * means);
+    brdf.mean_entering = means.y;
     brdf.bounce_color = brdf.bounce_share * normalization.x;
     brdf.diffuse_color = brdf.diffuse_share * normalization.y;
 
     // The integral of F D V is taken as (1 - M) F at the one angle where that is exact for Schlick's F.
     float single = 1.0 - bare.x;
-    float edge = albedo_at(albedos.b, v.z, brdf.base.v_stretch, lobes.anisotropic) / max(single, 1e-3);
+    float edge = b / max(single, 1e-3);
     brdf.gloss_share = reaching * single * base_fresnel(brdf, lobes, 1.0 - pow(clamp(edge, TINY, 1.0), 0.2));
     return brdf;
 }
@@ -207,16 +211,17 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     vec3 v = brdf.v;
     vec3 h = l + v;
     float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
-    Reflection f = Reflection(vec3(-0.0), vec3(-0.0), vec3(0.0), vec3(0.0));  // adding -0 is free, and adding 0 is not
 
+    float sheen = 0.0;
     float passed = 1.0;
     if (lobes.sheen) {
-        f.sheen = brdf.sheen_color * sheen_lobe(h, l.z, v.z, brdf.sheen_exponent);
+        sheen = sheen_lobe(h, l.z, v.z, brdf.sheen_exponent);
         passed = past_sheen(brdf, l.z);
     }
+    float coat = -0.0;  // adding -0 is free, and adding 0 is not
     if (lobes.coat) {
         float stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
-        f.coat = vec3(lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
+        coat = (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
             * schlick_fresnel(COAT_REFLECTANCE, c)
             * evaluate_gloss(brdf.coat, in_coat_frame(brdf, lobes, h), l.z, stretch, v.z);
         passed *= 1.0 - coat_reflected(brdf, lobes, l.z, stretch);
@@ -226,8 +231,12 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
     float gloss = evaluate_gloss(brdf.base, h, l.z, stretch, v.z);
     if (lobes.coat || lobes.sheen) gloss *= min(passed, brdf.v_past_coat);
     vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
+
+    Reflection f;
     f.gloss = scaled_sum(brdf.tint * base_fresnel(brdf, lobes, c), gloss, brdf.bounce_color * broad.x);
     f.diffuse = brdf.diffuse_color * broad.y;
+    f.coat = vec3(coat);
+    f.sheen = lobes.sheen ? brdf.sheen_color * sheen : vec3(-0.0);
     return f;
 }
 

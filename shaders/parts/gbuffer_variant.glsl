@@ -9,6 +9,8 @@ layout(constant_id = 2) const bool ANISOTROPIC = false;
 layout(constant_id = 12) const bool BULGES = false;
 // Whether each sample takes the surface as solid or as absent, by chance (Enderton et al. 2010).
 layout(constant_id = 13) const bool DITHERED = false;
+// A translucent layer is what lies nearest between the layer before it and the opaque surfaces (Everitt 2001).
+layout(constant_id = 10) const bool PEELED = false;
 
 // Older versions of glslang make invalid SPIR-V of `constant || (expression)` anywhere but in a constant like this.
 const bool BUMPY = (MAPS & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
@@ -25,5 +27,6 @@ layout(push_constant) uniform Draw {
     // A layer takes only what lies behind the one before by this share of its depth, and of that's slope.
     float gap;
     float slope_gap;
+    uint takes_the_rest;  // whether a layer stands for all that are left, by dithering them
     float sample_share;  // how far through the picture's samples this one is
 };

@@ -64,7 +64,10 @@ void store_subsurface_irradiance(Shading shading, vec3 diffuse_radiance, bool ad
     float subsurface = shading.surface.material.subsurface;
     if (subsurface == 0.0) return;
     ivec2 pixel = shading.point.pixel;
-    vec3 irradiance = subsurface * diffuse_radiance / max(shading.brdf.diffuse_share, 1e-4);
+    // The two are equal. A later batch holds the first in its registers anyway, and the environment the second.
+    vec3 albedo = adds_to_earlier ? PI * shading.brdf.mean_entering * shading.brdf.diffuse_color
+                                  : shading.brdf.diffuse_share;
+    vec3 irradiance = subsurface * diffuse_radiance / max(albedo, 1e-4);
     if (adds_to_earlier) irradiance += texelFetch(earlier_subsurface_irradiance, pixel, 0).rgb;
     uint profile = materials[identity_at(pixel).material].diffusion_profile;
     imageStore(subsurface_irradiance, pixel, vec4(min(irradiance, view.largest_radiance), float(profile + 1u)));

@@ -8,6 +8,7 @@
 #include "../lib/shading_models.glsl"
 
 layout(constant_id = 5) const uint SHADING = 0u;
+layout(constant_id = 4) const bool SAVES_REGISTERS = false;
 
 // The least cosine between a shading normal and the view. One that faces further away is bent to this.
 const float MIN_FACING = 0.004;
@@ -58,6 +59,13 @@ bool is_lit_by(Shading shading, Light light) {
     return min(fused_dot(offset, shading.frame[2]), light_window(light, offset)) > 0.0;
 }
 
+vec3 in_shading_frame(Shading shading, vec3 direction) {
+    vec3 local = direction * shading.frame;
+    // The triple product needs no bitangent, whose three registers would leave a GPU half its waves under every lobe.
+    if (SAVES_REGISTERS) local.y = dot(cross(direction, shading.frame[2]), shading.frame[0]);
+    return local;
+}
+
 // A light as it arrives at a surface, before any shadow.
 struct Incident {
     vec3 l;  // the direction to it, in the shading frame
@@ -68,7 +76,7 @@ struct Incident {
 Incident incident_light(Shading shading, Light light) {
     vec3 direction;
     float falloff = light_falloff(light, light_offset(light, shading.point.position), direction);
-    vec3 l = direction * shading.frame;
+    vec3 l = in_shading_frame(shading, direction);
     return Incident(l, light.color * (falloff * l.z), falloff > 0.0);
 }
 
@@ -82,16 +90,20 @@ Reflection reflectance(Shading shading, vec3 l) {
     return comparison_lobes(SHADING, shading.surface.material, l, shading.brdf.v, shading.brdf.coat_turn);
 }
 
-// The diffuse radiance from a light behind a thin part: what Burley's (2015) profile holds beyond that distance, half
-// of which goes on and half back. The thickness comes from the light's shadow map.
-vec3 transmitted_light(Shading shading, uint index, Light light) {
+// The share of a light behind a thin part that comes through: what Burley's (2015) profile holds beyond that distance,
+// half of which goes on and half back. The thickness comes from the light's shadow map.
+vec3 transmitted_share(Shading shading, uint index, Light light) {
     Material material = shading.surface.material;
     Point point = shading.point;
     if (material.subsurface == 0.0 || light_window(light, light_offset(light, point.position)) <= 0.0) return vec3(0.0);
     float thickness = shadow_thickness(index, point.position, shading.frame[2], pixel_size_at(point));
     vec3 fading = exp(-thickness / (3.0 * max(material.subsurface_radius, TINY)));
-    vec3 share = 0.5 * material.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
-    return -incident_light(shading, light).irradiance * share * shading.brdf.diffuse_share / PI;
+    return 0.5 * material.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
+}
+
+// The diffuse radiance that such a share gives.
+vec3 transmitted_light(Shading shading, Light light, vec3 share) {
+    return -incident_light(shading, light).irradiance * share * shading.brdf.diffuse_color * shading.brdf.mean_entering;
 }
 
 // The mean radiance of the environment over each kind of lobe, after ambient occlusion.

@@ -27,8 +27,8 @@ impl Area {
         self.end_tile - self.first_tile
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first_tile.max(other.first_tile).cmplt(self.end_tile.min(other.end_tile)).all()
+    pub fn union(self, other: Self) -> Self {
+        Self { first_tile: self.first_tile.min(other.first_tile), end_tile: self.end_tile.max(other.end_tile) }
     }
 
     pub fn pixel_count(self) -> u64 {

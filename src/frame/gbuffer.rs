@@ -177,8 +177,7 @@ impl Gbuffer {
         let pixel_variance = PIXEL_VARIANCE / (view.sample.count * view.tile.stride.pow(2)) as f32;
         for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(list.draws) {
             let index = material as usize;
-            let mut variant = variant(scene, view, kind, planes, scene.materials.each[index]);
-            variant.dithered |= peel.is_some_and(|peel| peel.takes_the_rest);
+            let variant = variant(scene, view, kind, planes, scene.materials.each[index]);
             let sides: &[Cull] = match faces.cull {
                 _ if kind == Kind::Exits => &[Cull::Neither],
                 // The faces that look away are drawn apart, to yield to their twins.
@@ -206,6 +205,7 @@ impl Gbuffer {
                     depth_scale: bias.depth_scale(),
                     gap: bias.gap(),
                     slope_gap: bias.slope_gap(),
+                    takes_the_rest: peel.is_some_and(|peel| peel.takes_the_rest).into(),
                     sample_share: view.sample_share,
                     ..Default::default()
                 });

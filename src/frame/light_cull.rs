@@ -1,6 +1,6 @@
 //! Finds the lights that reach each tile of the picture.
 
-use super::{area::Area, gbuffer::Gbuffer, lights::Batch, view::View};
+use super::{area::Area, gbuffer::Gbuffer, lights::Batch, shadow_mask, view::View};
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::GpuScene,
@@ -11,23 +11,34 @@ use glam::UVec2;
 
 /// With no more lights than this, testing each at every pixel is quicker than culling.
 const FEW_LIGHTS: u32 = 6;
-/// This bounds the lists at 64 MB, and some devices take no buffer over 128 MB.
+/// This bounds the lists at 64 MB, and the shadow masks too. Some devices take no buffer over 128 MB.
 const PIXELS_PER_BAND: u64 = 1 << 23;
 
 pub fn is_worthwhile(scene: &GpuScene, batch: &Batch) -> bool {
     scene.settings.optimize && batch.count > FEW_LIGHTS
 }
 
-/// Cuts an area into the rows that are culled and shaded together. The sides of each are whole blocks. Were every
-/// light to reach every pixel, a band would still fit in one submission.
-pub fn bands(rec: &Recorder, area: Area, light_count: u32) -> Vec<Area> {
+/// Cuts an area into the rectangles that are culled and shaded together. The sides of each are whole blocks. Were
+/// every light to reach every pixel, a band would still fit in one submission.
+pub fn bands(rec: &Recorder, area: Area, batches: &[Batch]) -> Vec<Area> {
+    let light_count = batches.iter().map(|batch| batch.count).fold(1, u32::max);
+    let mask_count = batches.iter().map(|batch| shadow_mask::count(rec, batch)).fold(1, u32::max);
+    let pixels_in_memory = PIXELS_PER_BAND / u64::from(mask_count);
+    let pixels_in_time = rec.gpu().tuning.work_per_submission / u64::from(light_count);
+    let most_blocks = (pixels_in_memory.min(pixels_in_time) as u32 / (BLOCK_SIZE * TILE_SIZE).pow(2)).max(1);
+
     let blocks = (area.tiles() + BLOCK_SIZE - 1) / BLOCK_SIZE;
-    let pixels_per_row = u64::from(blocks.x * (BLOCK_SIZE * TILE_SIZE).pow(2));
-    let pixels = PIXELS_PER_BAND.min(rec.gpu().tuning.work_per_submission / u64::from(light_count.max(1)));
-    let rows = (pixels / pixels_per_row).max(1) as u32;
-    let tile = |x: u32, y: u32| area.first_tile + UVec2::new(x, y) * BLOCK_SIZE;
-    let band = |row: u32| Area { first_tile: tile(0, row), end_tile: tile(blocks.x, blocks.y.min(row + rows)) };
-    (0..blocks.y).step_by(rows as usize).map(band).collect()
+    let columns = blocks.x.min(most_blocks);
+    let band_size = UVec2::new(columns, most_blocks / columns);
+    let tile = |block: UVec2| area.first_tile + block.min(blocks) * BLOCK_SIZE;
+    let mut bands = Vec::new();
+    for y in (0..blocks.y).step_by(band_size.y as usize) {
+        for x in (0..blocks.x).step_by(band_size.x as usize) {
+            let first = UVec2::new(x, y);
+            bands.push(Area { first_tile: tile(first), end_tile: tile(first + band_size) });
+        }
+    }
+    bands
 }
 
 pub struct TileLists {

@@ -8,6 +8,7 @@ use super::{
     lighting_channel,
     lights::{Batch, LightingInputs},
     radiance::{Destination, Display, Radiance},
+    shadow_mask,
     tile_sort::Tiles,
     tone_map,
     view::View,
@@ -109,7 +110,7 @@ impl Pass<'_> {
 
         let shaders = TileShader::for_gbuffer(scene, view, self.gbuffer.kind);
         let is_mixed = shaders.len() > 1;
-        for band in light_cull::bands(rec, self.gbuffer.area, batches[0].count) {
+        for band in light_cull::bands(rec, self.gbuffer.area, batches) {
             let tiles = match is_mixed || fills_background || !is_opaque {
                 true => Tiles::sorted(rec, view, self.gbuffer, band, is_mixed)?,
                 false => Tiles::unsorted(rec, band)?,
@@ -141,8 +142,11 @@ impl Pass<'_> {
         let LightingInputs { scene, view, shadows, .. } = *self.inputs;
         rec.make_room_for(band.pixel_count() * u64::from(batch.count))?;
         let lists = TileLists::of(rec, view, self.gbuffer, batch, band, light_cull::is_worthwhile(scene, batch))?;
+        let shadow_masks = shadow_mask::run(rec, self.inputs, self.gbuffer, batch, &lists, band)?;
         for tile_shader in shaders {
             let variant = LightingVariant {
+                masked: shadow_mask::count(rec, batch) > 0,
+                saves_registers: rec.gpu().tuning.splits_lighting,
                 culled: lists.are_culled,
                 queued: tiles.are_sorted,
                 group_width: rec.gpu().tuning.threads_per_tile,
@@ -163,6 +167,7 @@ impl Pass<'_> {
                 visibility: self.inputs.visibility(self.gbuffer),
                 environment: self.inputs.environment(),
                 materials: &scene.materials.buffer,
+                shadow_masks: &shadow_masks,
                 earlier,
                 target,
                 earlier_subsurface_irradiance: &self.subsurface_irradiance.clone(),

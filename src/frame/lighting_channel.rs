@@ -17,7 +17,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
     let LightingInputs { scene, view, shadows, .. } = *inputs;
     let mut target = rec.image("radiance", view.radiance_format(), view.size)?;
     rec.clear_image("background", &mut target, Vec4::W)?;
-    for band in light_cull::bands(rec, gbuffer.area, inputs.batches[0].count) {
+    for band in light_cull::bands(rec, gbuffer.area, &inputs.batches) {
         for batch in &inputs.batches {
             rec.make_room_for(band.pixel_count() * u64::from(batch.count))?;
             let counts_lights = shown == shaders::SHOW_LIGHT_COUNT && scene.settings.optimize;
@@ -31,6 +31,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
                 tinted_shadows: shadows.is_tinted,
                 occluded: view.plan.occlusion,
                 environment_map: scene.environment.is_some(),
+                saves_registers: false,
             };
             let push = LightingChannelPush {
                 band: band.band(),
@@ -38,6 +39,8 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
                 light_count: batch.count,
                 shadow_count: batch.shadow_count,
                 is_first_batch: batch.is_first.into(),
+                has_first_light: batch.has_first_light.into(),
+                ..Default::default()
             };
             let shader = shaders::LightingChannel {
                 gbuffer: gbuffer.input(view),

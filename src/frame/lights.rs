@@ -19,7 +19,7 @@ pub struct LightingInputs<'a> {
     pub view: &'a View,
     pub shadows: &'a Shadows,
     pub occlusion: &'a Image,
-    /// There is at least one, and none is larger than the first.
+    /// There is at least one. The first adds emission and the environment too, or those alone.
     pub batches: Vec<Batch>,
     /// The scene's index of each light of the batches. Those that cast shadows come first.
     pub order: Vec<usize>,
@@ -34,6 +34,8 @@ pub struct Batch {
     /// How many of them cast shadows.
     pub shadow_count: u32,
     pub is_first: bool,
+    /// Those that cast shadows are all in this one.
+    pub has_first_light: bool,
 }
 
 impl<'a> LightingInputs<'a> {
@@ -54,17 +56,23 @@ impl<'a> LightingInputs<'a> {
             }
         }
 
+        let mut runs = Vec::from_iter(order.chunks(BATCH_SIZE as usize));
+        let has_much_beside_lights = view.plan.ambient || view.plan.reflections;
+        if runs.is_empty() || (rec.gpu().tuning.splits_lighting && has_much_beside_lights) {
+            runs.insert(0, &[]);
+        }
         let mut batches = Vec::new();
-        for indices in order.chunks(BATCH_SIZE as usize).chain(order.is_empty().then_some(&[][..])) {
+        for indices in runs {
             let placed = indices.iter().map(|&index| place(&scene.lights[index], view));
             let (lights, volumes): (Vec<_>, Vec<_>) = placed.unzip();
-            let is_first = batches.is_empty();
+            let has_first_light = indices.first() == order.first();
             batches.push(Batch {
                 lights: rec.upload("lights", &lights)?,
                 volumes: rec.upload("light_volumes", &volumes)?,
                 count: indices.len() as u32,
-                shadow_count: if is_first { shadows.lights.len() as u32 } else { 0 },
-                is_first,
+                shadow_count: if has_first_light { shadows.lights.len() as u32 } else { 0 },
+                is_first: batches.is_empty(),
+                has_first_light,
             });
         }
         let environment = rec.upload("environment", &[environment(scene, view, ambient)])?;

@@ -38,6 +38,15 @@ pub fn choose_occluders(rec: &Recorder, scene: &GpuScene, view: &View, draws: Ve
 /// The commands of `draws`, with no instances for those that lie wholly behind `depth`.
 pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Result<Buffer<DrawCommand>> {
     let tile_count = Area::whole(view.size).tiles();
+    let mut farthest = rec.buffer("occluder_depth", tile_count.element_product() as usize)?;
+    let push = shaders::OccluderDepthPush { inverse_size: view.size.as_vec2().recip(), tile_count };
+    rec.dispatch(tile_count.extend(1), (), push, shaders::OccluderDepth { depth, farthest: &mut farthest })?;
+    test(rec, view, &farthest, draws)
+}
+
+/// The same, given the farthest depth of each tile under the draws.
+pub fn test(rec: &mut Recorder, view: &View, farthest: &Buffer<f32>, draws: &[Draw]) -> Result<Buffer<DrawCommand>> {
+    let tile_count = Area::whole(view.size).tiles();
     let footprint = |draw: &Draw| {
         let footprint = draw.bounds.footprint();
         let area = Area::under(footprint, view.size);
@@ -54,16 +63,11 @@ pub fn run(rec: &mut Recorder, view: &View, depth: &Image, draws: &[Draw]) -> Re
     let mut commands = rec.buffer("tested_draws", draws.len())?;
     rec.write_buffer(&mut commands, 0, &hidden)?;
 
-    let mut farthest = rec.buffer("occluder_depth", tile_count.element_product() as usize)?;
-    let push = shaders::OccluderDepthPush { inverse_size: view.size.as_vec2().recip(), tile_count };
-    rec.dispatch(tile_count.extend(1), (), push, shaders::OccluderDepth { depth, farthest: &mut farthest })?;
-
     let draw_count = draws.len() as u32;
     let groups = UVec2::new(draw_count.min(4096), draw_count.div_ceil(4096));
     let threads = groups.extend(1) * UVec3::from(shaders::OcclusionCull::PROGRAM.group_size);
     let push = shaders::OcclusionCullPush { tiles_per_row: tile_count.x, draw_count };
-    let shader =
-        shaders::OcclusionCull { farthest: &farthest, footprints: &footprints, commands: &mut commands.cast() };
+    let shader = shaders::OcclusionCull { farthest, footprints: &footprints, commands: &mut commands.cast() };
     rec.dispatch(threads, (), push, shader)?;
     Ok(commands)
 }

@@ -96,6 +96,7 @@ fn contributions(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer,
         tinted_shadows: shadows.is_tinted,
         occluded: view.plan.occlusion,
         environment_map: scene.environment.is_some(),
+        saves_registers: false,
     };
     let mut all = Vec::new();
     for batch in &inputs.batches {

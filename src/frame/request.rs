@@ -44,6 +44,10 @@ impl Request {
         Self { tile, size: (self.picture_size + tile.stride - 1) / tile.stride, ..self }
     }
 
+    pub fn starts_a_still(&self) -> bool {
+        !self.temporal && self.sample.index == 0
+    }
+
     /// Half floats serve a display, once the light is exposed. A linear picture must hold any light.
     pub fn radiance_format(&self) -> Format {
         if self.output == Output::Linear { Format::R32G32B32A32_SFLOAT } else { Format::R16G16B16A16_SFLOAT }

@@ -10,6 +10,7 @@ use ash::vk;
 use bytemuck::Pod;
 use glam::{UVec2, Vec4};
 use gpu_allocator::MemoryLocation;
+use std::{marker::PhantomData, sync::Arc};
 
 /// Uploads go through host-visible memory in pieces of about this many bytes, which bounds the memory they take.
 const PIECE: usize = 1 << 20;
@@ -81,22 +82,9 @@ impl Recorder {
 
     /// The two have one size and format.
     pub fn copy_image(&mut self, from: &Image, to: &mut Image) -> Result<()> {
-        self.copy_rectangle("copy", from, to, UVec2::ZERO, from.size())
-    }
-
-    /// To the same place in an image of the same format.
-    pub fn copy_rectangle(
-        &mut self,
-        pass: &'static str,
-        from: &Image,
-        to: &mut Image,
-        corner: UVec2,
-        size: UVec2,
-    ) -> Result<()> {
-        let vk::BufferImageCopy { image_subresource, image_offset, image_extent, .. } =
-            region(from, 0, 0, corner, size);
-        let part = vk::ImageCopy::default().src_subresource(image_subresource).dst_subresource(image_subresource);
-        self.copy_parts(pass, from, to, &[part.src_offset(image_offset).dst_offset(image_offset).extent(image_extent)])
+        let vk::BufferImageCopy { image_subresource, image_extent, .. } = region(from, 0, 0, UVec2::ZERO, from.size());
+        let whole = vk::ImageCopy::default().src_subresource(image_subresource).dst_subresource(image_subresource);
+        self.copy_parts("copy", from, to, &[whole.extent(image_extent)])
     }
 
     /// Fills a level of a cube from an image of its six faces, one under another.
@@ -156,14 +144,21 @@ impl Recorder {
         unsafe {
             self.gpu.raw.cmd_copy_image_to_buffer(self.current.commands, from, Use::COPY_FROM.layout, to, &region)
         };
-        self.fetch(&host)
+        let readback = self.hand_over(host);
+        self.wait_for(readback)
     }
 
     /// Waits for all work so far.
     pub fn read_buffer<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Vec<T>> {
+        let readback = self.read_later(buffer)?;
+        self.wait_for(readback)
+    }
+
+    /// What the buffer holds at this point, to be had once the device has got there.
+    pub fn read_later<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Readback<T>> {
         let host = self.host_span(buffer.span.size)?;
         self.copy_buffer("read_back", &buffer.span, &host)?;
-        self.fetch(&host)
+        Ok(self.hand_over(host))
     }
 
     /// Frees the memory that a scene's upload went through.
@@ -197,13 +192,33 @@ impl Recorder {
         Ok(Span { memory: BufferMemory::new(&self.gpu, name, size, MemoryLocation::GpuToCpu)?, name, offset: 0, size })
     }
 
-    fn fetch<T: Pod>(&mut self, host: &Span) -> Result<Vec<T>> {
-        self.use_buffer(host, Use::HOST);
+    fn hand_over<T>(&mut self, host: Span) -> Readback<T> {
+        self.use_buffer(&host, Use::HOST);
         self.flush_barriers();
+        Readback { host, element: PhantomData }
+    }
+
+    fn wait_for<T: Pod>(&mut self, readback: Readback<T>) -> Result<Vec<T>> {
         self.finish()?;
-        // SAFETY: the device has written all of these bytes, and is idle.
-        let bytes = unsafe { std::slice::from_raw_parts(host.memory.mapped(), host.size as usize) };
-        Ok(bytemuck::pod_collect_to_vec(bytes))
+        Ok(readback.arrived().expect("the device is idle"))
+    }
+}
+
+/// Values on their way from the device.
+pub struct Readback<T> {
+    host: Span,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Readback<T> {
+    /// `None` until the recorder has seen the submission that copies them finish.
+    pub fn arrived(&self) -> Option<Vec<T>> {
+        let Span { memory, size, .. } = &self.host;
+        (Arc::strong_count(memory) == 1).then(|| {
+            // SAFETY: that submission held the memory until the device had written all of these bytes.
+            let bytes = unsafe { std::slice::from_raw_parts(memory.mapped(), *size as usize) };
+            bytemuck::pod_collect_to_vec(bytes)
+        })
     }
 }
 

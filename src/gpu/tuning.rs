@@ -10,6 +10,10 @@ pub struct Tuning {
     /// Of a lighting tile's 64 pixels. A GPU wants a thread for each. A software driver is quickest with one vector
     /// that steps through them.
     pub threads_per_tile: u32,
+    /// Whether shadows, the environment and the lights each get a pass of their own. A GPU hides the wait for memory
+    /// by running many waves, and the one shader that does all three takes too many registers for that. A software
+    /// driver would only pay for reading each pixel three times.
+    pub splits_lighting: bool,
     /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
     pub sorts_draws_by_state: bool,
     /// Occlusion culling costs more than it saves with fewer triangles than this...
@@ -35,6 +39,7 @@ impl Tuning {
     /// For a GPU with memory of its own.
     pub const DISCRETE: Self = Self {
         threads_per_tile: 64,
+        splits_lighting: true,
         sorts_draws_by_state: true,
         occlusion_culling_triangles: 100_000.0,
         occlusion_culling_triangles_per_pixel: 0.0,
@@ -51,6 +56,7 @@ impl Tuning {
     /// For a driver that runs on the processor.
     pub const SOFTWARE: Self = Self {
         threads_per_tile: 8,
+        splits_lighting: false,
         sorts_draws_by_state: false,
         occlusion_culling_triangles: 0.0,
         occlusion_culling_triangles_per_pixel: 1.0 / 8.0,
