@@ -39,10 +39,15 @@ swiftshader() {
 
 # AMD's compiler takes every pipeline, and spills no register.
 amd() {
+    # Enough lamps to be culled, and nothing else.
+    {
+        printf 'models = [{ path = "%s" }]\nrender.reflections = false\n' "$PWD/assets/forms/knot.obj"
+        printf '[[lights]]\ntype = "point"\nposition = [%s, 3, 3]\nshadows = false\n' 1 2 3 4 5 6 7 8
+    } >"$work/lamps.toml"
     for family in vega10 navi21; do
-        for scene in showcase translucent; do
-            RADV_FORCE_FAMILY=$family "$burnish" pipelines $scene --size 64x36 --json |
-                jq --exit-status 'length > 10 and all(
+        for scene in showcase translucent "$work/lamps.toml"; do
+            RADV_FORCE_FAMILY=$family "$burnish" pipelines "$scene" --size 64x36 --json |
+                jq --exit-status 'length > 3 and all(
                     (if .program == "lighting" and .constants.possible_lobes == null then 64 else 128 end) as $most
                     | .statistics | .VGPRs > 0 and .VGPRs <= $most and ."Spilled VGPRs" == 0)' >/dev/null
         done

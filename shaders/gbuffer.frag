@@ -9,10 +9,11 @@
 layout(constant_id = 3) const bool CUT_OUT = false;
 layout(constant_id = 4) const bool TWO_SIDED = false;
 layout(constant_id = 5) const bool MARKS_METAL = false;
-// Which planes this material writes, beside the core.
-layout(constant_id = 6) const bool WRITES_COAT = false;
-layout(constant_id = 7) const bool WRITES_EXTRAS = false;
-layout(constant_id = 8) const bool WRITES_IDENTITY = false;
+// The target of each plane beside the core, or 0 if this material doesn't write it. A frame's planes take the first
+// targets, since lavapipe spends time even on those that are absent.
+layout(constant_id = 6) const uint COAT_TARGET = 0u;
+layout(constant_id = 7) const uint EXTRAS_TARGET = 0u;
+layout(constant_id = 8) const uint IDENTITY_TARGET = 0u;
 layout(constant_id = 9) const bool SPECULAR_AA = false;
 // Light is followed into a solid from its outer side. The inner one is drawn apart, as the way out.
 const uint BOTH_SIDES = 0u;
@@ -32,9 +33,16 @@ layout(location = 3) in vec3 vertex_color;
 layout(location = 4) flat in uint triangle_seed;
 
 layout(location = 0) out uvec4 core;
-layout(location = 1) out uvec2 identity;
-layout(location = 2) out uvec2 coat;
-layout(location = 3) out uvec4 extras;
+// Not an array, of which Metal would write only the first.
+layout(location = 1) out uvec4 target_1;
+layout(location = 2) out uvec4 target_2;
+layout(location = 3) out uvec4 target_3;
+
+void write_plane(uint target, uvec4 words) {
+    if (target == 1u) target_1 = words;
+    if (target == 2u) target_2 = words;
+    if (target == 3u) target_3 = words;
+}
 
 // Whether the normal is on the far side of the triangle. Unlike gl_FrontFacing, this doesn't trust the winding.
 bool is_seen_from_behind(vec3 normal) {
@@ -107,7 +115,7 @@ void main() {
         if (id.opacity == 0.0 || !is_in_layer(slope)) discard;
     }
 
-    uint flags = (WRITES_COAT ? HAS_COAT : 0u) | (WRITES_EXTRAS ? HAS_EXTRAS : 0u);
+    uint flags = (COAT_TARGET > 0u ? HAS_COAT : 0u) | (EXTRAS_TARGET > 0u ? HAS_EXTRAS : 0u);
     if (id.bulge > LEAST_BULGE) flags |= HAS_BULGE;
     uvec4 core_words = pack_core(surface, ANISOTROPIC, flags);
     uvec2 coat_words = pack_coat(surface, ANISOTROPIC);
@@ -116,7 +124,7 @@ void main() {
         coat_words.x = color_words.z;
     }
     core = MARKS_METAL ? with_metal_marked(core_words) : core_words;
-    if (WRITES_IDENTITY) identity = pack_identity(id);
-    if (WRITES_COAT) coat = coat_words;
-    if (WRITES_EXTRAS) extras = pack_extras(surface.material);
+    write_plane(IDENTITY_TARGET, pack_identity(id).xyxy);
+    write_plane(COAT_TARGET, coat_words.xyxy);
+    write_plane(EXTRAS_TARGET, pack_extras(surface.material));
 }

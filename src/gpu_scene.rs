@@ -134,14 +134,18 @@ impl GpuScene {
         &self.shadowed.lights
     }
 
-    /// Whether an instance has faces that lie back to back and could look different.
-    pub fn has_twins(&self, instance: &Instance) -> bool {
+    /// For each part of an instance, whether it has faces that lie back to back with others. `None` if the two sides
+    /// would look the same anyway.
+    pub fn parts_with_twins(&self, instance: &Instance) -> Option<&[bool]> {
         let is_plain = |&material: &usize| {
             let features = self.materials.each[material];
             material == instance.materials[0] && features.maps == 0 && !features.vertex_colors
         };
-        let find = || twins::has_twins(&self.geometry.sources[instance.mesh]);
-        !instance.materials.iter().all(is_plain) && *self.geometry.meshes[instance.mesh].has_twins.get_or_init(find)
+        if !self.settings.back_faces || instance.materials.iter().all(is_plain) {
+            return None;
+        }
+        let find = || twins::parts_with_twins(&self.geometry.sources[instance.mesh]);
+        Some(self.geometry.meshes[instance.mesh].has_twins.get_or_init(find))
     }
 
     fn update_environment(&mut self, rec: &mut Recorder, environment: Option<Environment>) -> Result<()> {

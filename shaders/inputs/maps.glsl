@@ -15,10 +15,13 @@ layout(binding = 31) uniform sampler clamping;
 layout(binding = 32) uniform sampler trilinear_repeating;
 layout(binding = 33) uniform sampler trilinear_clamping;
 layout(set = 1, binding = 0) uniform texture2D maps[MAP_COUNT];
+// The 16 KB that any device allows. Binding each record apart would cost lavapipe 3% of the G-buffer pass.
+const uint RECORDS_PER_PAGE = 32u;
 // Not a storage buffer: Mesa 22 reads zeros from those for the helper pixels outside a triangle.
-layout(set = 1, binding = 1) uniform Drawn { MaterialRecord drawn_record; };
+layout(set = 1, binding = 1) uniform Drawn { MaterialRecord page_of_records[RECORDS_PER_PAGE]; };
 
-#define RECORD drawn_record
+// `material_index` is a push constant.
+#define RECORD page_of_records[material_index % RECORDS_PER_PAGE]
 #define HAS_MAP(map) ((MAPS & (1u << map)) != 0u)
 #define MAP_SIZE(map) vec2(textureSize(sampler2D(maps[map], repeating), 0))
 #define UV_FOOTPRINT(uv) (fwidth(uv) / float(PIXEL_STRIDE))

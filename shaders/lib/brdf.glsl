@@ -33,8 +33,8 @@ Gloss prepare_gloss(float roughness, float anisotropy, vec3 v) {
 }
 
 // D V.
-float evaluate_gloss(Gloss gloss, vec3 h, float l_z, float l_stretch, float v_z) {
-    vec2 d = ggx_distribution(h, 1.0 / gloss.alpha);
+float evaluate_gloss(Gloss gloss, vec2 inverse_alpha, vec3 h, float l_z, float l_stretch, float v_z) {
+    vec2 d = ggx_distribution(h, inverse_alpha);
     return d.x / (d.y * ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch));
 }
 
@@ -43,6 +43,7 @@ struct Brdf {
     vec3 v;
 
     Gloss base;
+    vec2 inverse_alpha;
     vec3 reflectance;  // of the dielectric part
     float metallic;
     Conductor conductor;
@@ -161,6 +162,7 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     float anisotropy = lobes.anisotropic ? material.anisotropy : 0.0;
     float roughness = max(material.roughness, MIN_ROUGHNESS);
     brdf.base = prepare_gloss(roughness, anisotropy, v);
+    brdf.inverse_alpha = 1.0 / brdf.base.alpha;
     GgxAlbedos albedos = ggx_albedos(brdf.base.alpha, roughness, anisotropy, lobes.anisotropic);
     float b = albedo_at(albedos.b, v.z, brdf.base.v_stretch, lobes.anisotropic);
     brdf.reflectance = material.specular_color;
@@ -174,6 +176,11 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     brdf.entering = entering_curve(f0, kd, albedos);
     vec2 means = vec2(albedos.mean_m, entering(f0, kd, albedos.mean_m, albedos.mean_b));
 
+    if (lobes.coat || lobes.sheen) {
+        vec4 sums = layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[0]) + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[1])
+            + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[2]);
+        means *= sums.xy / sums.zw;
+    }
     if (lobes.metal) {
         vec3 reflectivity = conductor_reflectivity(material.base_color);
         vec3 n;
@@ -182,11 +189,6 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
         brdf.conductor = conductor_from_index(n, k_squared);
         vec3 mean_fresnel = mean_conductor_fresnel(reflectivity, material.edge_tint);
         further = mix(further, further_bounces(mean_fresnel, albedos.mean_m), brdf.metallic);
-    }
-    if (lobes.coat || lobes.sheen) {
-        vec4 sums = layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[0]) + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[1])
-            + layer_mean_term(brdf, lobes, MEAN_DIRECTIONS[2]);
-        means *= sums.xy / sums.zw;
     }
 
     vec3 reaching = brdf.tint * brdf.v_past_coat;
@@ -223,12 +225,12 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l) {
         float stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
         coat = (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
             * schlick_fresnel(COAT_REFLECTANCE, c)
-            * evaluate_gloss(brdf.coat, in_coat_frame(brdf, lobes, h), l.z, stretch, v.z);
+            * evaluate_gloss(brdf.coat, 1.0 / brdf.coat.alpha, in_coat_frame(brdf, lobes, h), l.z, stretch, v.z);
         passed *= 1.0 - coat_reflected(brdf, lobes, l.z, stretch);
     }
 
     float stretch = ggx_stretch(l, brdf.base.alpha);
-    float gloss = evaluate_gloss(brdf.base, h, l.z, stretch, v.z);
+    float gloss = evaluate_gloss(brdf.base, brdf.inverse_alpha, h, l.z, stretch, v.z);
     if (lobes.coat || lobes.sheen) gloss *= min(passed, brdf.v_past_coat);
     vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
 

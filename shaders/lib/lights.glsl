@@ -28,7 +28,8 @@ vec3 light_offset(Light light, vec3 position) { return scaled_sum(position, -lig
 
 // Falls from 1 at the light to 0 at its range, and below that beyond.
 float light_window(Light light, vec3 offset) {
-    return 1.0 - square(fused_dot(offset, offset) * light.inverse_range_squared);
+    float reach_squared = fused_dot(offset, offset) * light.inverse_range_squared;
+    return fma(-reach_squared, reach_squared, 1.0);
 }
 
 // The share of a light's colour that a surface facing it receives within its range, and the unit direction to it.

@@ -60,9 +60,10 @@ bool is_lit_by(Shading shading, Light light) {
 }
 
 vec3 in_shading_frame(Shading shading, vec3 direction) {
-    vec3 local = direction * shading.frame;
+    mat3 frame = shading.frame;
+    vec3 local = vec3(fused_dot(direction, frame[0]), fused_dot(direction, frame[1]), fused_dot(direction, frame[2]));
     // The triple product needs no bitangent, whose three registers would leave a GPU half its waves under every lobe.
-    if (SAVES_REGISTERS) local.y = dot(cross(direction, shading.frame[2]), shading.frame[0]);
+    if (SAVES_REGISTERS) local.y = dot(cross(direction, frame[2]), frame[0]);
     return local;
 }
 
@@ -86,6 +87,8 @@ vec3 shadow_on(Shading shading, uint light, Incident incident) {
 
 // f(l, v), of the scene's shading model.
 Reflection reflectance(Shading shading, vec3 l) {
+    // Dividing again for each light frees two registers.
+    if (SAVES_REGISTERS) shading.brdf.inverse_alpha = 1.0 / shading.brdf.base.alpha;
     if (SHADING == SHADING_PBR) return evaluate_brdf(shading.brdf, shading.lobes, l);
     return comparison_lobes(SHADING, shading.surface.material, l, shading.brdf.v, shading.brdf.coat_turn);
 }

@@ -4,4 +4,5 @@
 layout(push_constant) uniform Caster {
     mat4 clip_from_view;
     vec4 light;  // a position, or with w = 0 the direction to it
+    uint material_index;
 };

@@ -159,7 +159,7 @@ impl Generator {
         }
         for variable in entry.vars {
             match variable {
-                // Set 1 is a material's: its array of maps, and its one record.
+                // Set 1 is a material's: its array of maps, and its page of records.
                 Variable::Descriptor { desc_bind, nbind, .. } if desc_bind.set() == 1 => {
                     declared.map_count = declared.map_count.max(nbind);
                 }

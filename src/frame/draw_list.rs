@@ -63,7 +63,7 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
         if optimize && clipped(&mesh.extent).is_outside(from.range) {
             continue;
         }
-        let has_twins = scene.settings.back_faces && scene.has_twins(instance);
+        let parts_with_twins = scene.parts_with_twins(instance);
         for Cluster { part, extent, solid, levels } in &mesh.clusters {
             let Some(material) = drawn_as(instance.materials[*part]) else { continue };
             let bounds = clipped(extent);
@@ -85,6 +85,7 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
             };
             let cull = if hides_inside || !scene.settings.back_faces { Cull::Back } else { Cull::Neither };
             let faces = Faces { cull, clockwise: group.is_mirrored };
+            let has_twins = parts_with_twins.is_some_and(|parts| parts[*part]);
             let draw = Draw { command, material, faces, has_twins, bounds };
             match draws.last_mut().filter(|last| group.extent.is_some() && last.leads_into(&draw)) {
                 Some(last) => last.command.index_count += command.index_count,

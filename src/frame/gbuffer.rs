@@ -42,6 +42,21 @@ struct Planes {
     extras: bool,
 }
 
+impl Planes {
+    // Those that are present follow the core in this order.
+    fn identity_target(self) -> u32 {
+        u32::from(self.identity)
+    }
+
+    fn coat_target(self) -> u32 {
+        self.identity_target() + u32::from(self.coat)
+    }
+
+    fn extras_target(self) -> u32 {
+        self.coat_target() + u32::from(self.extras)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Opaque,
@@ -218,14 +233,10 @@ impl Gbuffer {
     fn targets(&mut self, load: Load) -> Targets<'_> {
         // Depth alone says which pixels were drawn, so the planes need no clearing.
         let plane_load = if load == Load::Clear { Load::Discard } else { Load::Keep };
-        let mut colors = vec![
-            Some(self.core.attached(plane_load)),
-            self.planes.identity.then_some(self.identity.attached(plane_load)),
-            self.planes.coat.then_some(self.coat.attached(plane_load)),
-            self.planes.extras.then_some(self.extras.attached(plane_load)),
-        ];
-        // lavapipe spends time even on attachments that are absent.
-        while colors.pop_if(|last| last.is_none()).is_some() {}
+        let mut colors = vec![self.core.attached(plane_load)];
+        colors.extend(self.planes.identity.then_some(self.identity.attached(plane_load)));
+        colors.extend(self.planes.coat.then_some(self.coat.attached(plane_load)));
+        colors.extend(self.planes.extras.then_some(self.extras.attached(plane_load)));
         Targets { colors, depth: Some(self.depth.attached(load)) }
     }
 }
@@ -263,14 +274,18 @@ fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: 
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,
-        writes_identity: planes.identity,
-        writes_coat: planes.coat && (material.coat || inspected),
-        writes_extras: planes.extras && (material.extras || inspected),
+        identity_target: planes.identity_target(),
+        coat_target: if planes.coat && (material.coat || inspected) { planes.coat_target() } else { 0 },
+        extras_target: if planes.extras && (material.extras || inspected) { planes.extras_target() } else { 0 },
     }
 }
 
-/// By output location.
+/// By target.
 fn blend(variant: GbufferVariant) -> [Blend; 4] {
-    let written = [true, variant.writes_identity, variant.writes_coat, variant.writes_extras];
-    written.map(|is_written| if is_written { Blend::Replace } else { Blend::Keep })
+    const CORE_TARGET: u32 = 0;
+    let mut blend = [Blend::Keep; 4];
+    for target in [CORE_TARGET, variant.identity_target, variant.coat_target, variant.extras_target] {
+        blend[target as usize] = Blend::Replace;
+    }
+    blend
 }

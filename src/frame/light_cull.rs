@@ -1,6 +1,6 @@
 //! Finds the lights that reach each tile of the picture.
 
-use super::{area::Area, gbuffer::Gbuffer, lights::Batch, shadow_mask, view::View};
+use super::{area::Area, gbuffer::Gbuffer, lights::Batch, view::View};
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::GpuScene,
@@ -22,7 +22,7 @@ pub fn is_worthwhile(scene: &GpuScene, batch: &Batch) -> bool {
 /// every light to reach every pixel, a band would still fit in one submission.
 pub fn bands(rec: &Recorder, area: Area, batches: &[Batch]) -> Vec<Area> {
     let light_count = batches.iter().map(|batch| batch.count).fold(1, u32::max);
-    let mask_count = batches.iter().map(|batch| shadow_mask::count(rec, batch)).fold(1, u32::max);
+    let mask_count = batches.iter().map(|batch| batch.mask_count).fold(1, u32::max);
     let pixels_in_memory = PIXELS_PER_BAND / u64::from(mask_count);
     let pixels_in_time = rec.gpu().tuning.work_per_submission / u64::from(light_count);
     let most_blocks = (pixels_in_memory.min(pixels_in_time) as u32 / (BLOCK_SIZE * TILE_SIZE).pow(2)).max(1);

@@ -145,7 +145,7 @@ impl Pass<'_> {
         let shadow_masks = shadow_mask::run(rec, self.inputs, self.gbuffer, batch, &lists, band)?;
         for tile_shader in shaders {
             let variant = LightingVariant {
-                masked: shadow_mask::count(rec, batch) > 0,
+                masked: batch.mask_count > 0,
                 saves_registers: rec.gpu().tuning.splits_lighting,
                 culled: lists.are_culled,
                 queued: tiles.are_sorted,

@@ -33,6 +33,8 @@ pub struct Batch {
     pub count: u32,
     /// How many of them cast shadows.
     pub shadow_count: u32,
+    /// How many of those have their shadows filtered ahead of lighting.
+    pub mask_count: u32,
     pub is_first: bool,
     /// Those that cast shadows are all in this one.
     pub has_first_light: bool,
@@ -57,7 +59,8 @@ impl<'a> LightingInputs<'a> {
         }
 
         let mut runs = Vec::from_iter(order.chunks(BATCH_SIZE as usize));
-        let has_much_beside_lights = view.plan.ambient || view.plan.reflections;
+        let may_emit = scene.materials.any.extras || scene.materials.editable;
+        let has_much_beside_lights = view.plan.ambient || view.plan.reflections || may_emit;
         if runs.is_empty() || (rec.gpu().tuning.splits_lighting && has_much_beside_lights) {
             runs.insert(0, &[]);
         }
@@ -66,11 +69,13 @@ impl<'a> LightingInputs<'a> {
             let placed = indices.iter().map(|&index| place(&scene.lights[index], view));
             let (lights, volumes): (Vec<_>, Vec<_>) = placed.unzip();
             let has_first_light = indices.first() == order.first();
+            let shadow_count = if has_first_light { shadows.lights.len() as u32 } else { 0 };
             batches.push(Batch {
                 lights: rec.upload("lights", &lights)?,
                 volumes: rec.upload("light_volumes", &volumes)?,
                 count: indices.len() as u32,
-                shadow_count: if has_first_light { shadows.lights.len() as u32 } else { 0 },
+                shadow_count,
+                mask_count: if rec.gpu().tuning.splits_lighting { shadow_count } else { 0 },
                 is_first: batches.is_empty(),
                 has_first_light,
             });

@@ -54,7 +54,12 @@ pub fn draw(
             State {
                 variant: shaders::ShadowsVariant { maps, clamped_maps, dithered, pixel_stride: 1 },
                 raster: Raster { depth: Depth::Shadow, depth_only: material == SOLID, ..Default::default() },
-                push: shaders::ShadowsPush { clip_from_view: job.from.clip_from_view, light: job.light },
+                push: shaders::ShadowsPush {
+                    clip_from_view: job.from.clip_from_view,
+                    light: job.light,
+                    material_index: material,
+                    ..Default::default()
+                },
             }
         })?;
     }
@@ -66,8 +71,7 @@ pub fn draw(
         let atlas_load = if piece.range.start == 0 { load } else { Load::Keep };
         let maps = &filters[piece.range];
         let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
-        let targets =
-            Targets { colors: vec![Some(tint.attached(atlas_load))], depth: Some(depth.attached(Load::Keep)) };
+        let targets = Targets { colors: vec![tint.attached(atlas_load)], depth: Some(depth.attached(Load::Keep)) };
         let shader = shaders::ShadowTint { placement, maps: view.maps(), uv };
         let pass = rec.render("shadow_tint", targets, indices, Some(&commands), shader)?;
         draw_maps(pass, scene, maps, load, |job, material| {
@@ -75,7 +79,12 @@ pub fn draw(
             State {
                 variant: shaders::ShadowTintVariant { maps, clamped_maps, pixel_stride: 1 },
                 raster: Raster { depth: Depth::Hidden, blend: [Blend::Absorb; 4], depth_only: false },
-                push: shaders::ShadowTintPush { clip_from_view: job.from.clip_from_view, light: job.light },
+                push: shaders::ShadowTintPush {
+                    clip_from_view: job.from.clip_from_view,
+                    light: job.light,
+                    material_index: material,
+                    ..Default::default()
+                },
             }
         })?;
     }

@@ -13,11 +13,6 @@ use crate::{
 use anyhow::Result;
 use glam::UVec2;
 
-/// How many masks a batch has.
-pub fn count(rec: &Recorder, batch: &Batch) -> u32 {
-    if rec.gpu().tuning.splits_lighting { batch.shadow_count } else { 0 }
-}
-
 pub fn run(
     rec: &mut Recorder,
     inputs: &LightingInputs,
@@ -27,7 +22,7 @@ pub fn run(
     band: Area,
 ) -> Result<Buffer<UVec2>> {
     let LightingInputs { view, shadows, .. } = *inputs;
-    let shadow_count = count(rec, batch);
+    let shadow_count = batch.mask_count;
     let mut shadow_masks = rec.buffer("shadow_masks", band.pixel_count() as usize * shadow_count as usize)?;
     if shadow_count == 0 {
         return Ok(shadow_masks);

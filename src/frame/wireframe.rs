@@ -13,8 +13,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, picture: &mut Ima
     let draws = draw_list::build(scene, view, &Viewpoint { pixels: f32::INFINITY, ..view.viewpoint() }, |_| Some(0));
 
     let mut depth = rec.image("wireframe_depth", Format::D32_SFLOAT, view.size)?;
-    let targets =
-        Targets { colors: vec![Some(picture.attached(Load::Keep))], depth: Some(depth.attached(Load::Clear)) };
+    let targets = Targets { colors: vec![picture.attached(Load::Keep)], depth: Some(depth.attached(Load::Clear)) };
     let shader = shaders::Wireframe { placement: view.placements.input(scene) };
     let mut pass = rec.render("wireframe", targets, &scene.geometry.indices, None, shader)?;
     pass.push(shaders::WireframePush { clip_from_view: view.steady_projection });

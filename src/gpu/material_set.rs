@@ -1,4 +1,4 @@
-//! A material's maps and its record, which outlast a frame and are bound as set 1.
+//! A material's maps and a page of records with its own, which outlast a frame and are bound as set 1.
 
 use super::{Buffer, Gpu, Image, Recorder, Shader, SlotKind, buffer::Span, error::Explain, hazard::Use};
 use anyhow::Result;
@@ -11,16 +11,6 @@ use std::sync::Arc;
 pub struct MaterialSet {
     pub(super) raw: vk::DescriptorSet,
     pub(super) pool: Arc<Pool>,
-    /// Of the record, in bytes.
-    pub(super) offset: u32,
-    record_bytes: u32,
-}
-
-impl MaterialSet {
-    /// The same maps, with another record of the buffer.
-    pub fn with_record(&self, index: usize) -> Self {
-        Self { offset: index as u32 * self.record_bytes, ..self.clone() }
-    }
 }
 
 pub struct Pool {
@@ -37,12 +27,11 @@ impl Drop for Pool {
 }
 
 pub(super) const MAPS: vk::DescriptorType = vk::DescriptorType::SAMPLED_IMAGE;
-pub(super) const RECORD: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+pub(super) const RECORDS: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER;
 
 impl Recorder {
-    /// It has the first of the records. Nothing may write to those or to the maps afterwards.
+    /// Nothing may write to the records or to the maps afterwards.
     pub fn material_set<S: Shader, T: Pod>(&mut self, maps: &[&Image], records: &Buffer<T>) -> Result<MaterialSet> {
-        const { assert!(size_of::<T>().is_multiple_of(256), "a device may ask that of a uniform buffer's offset") };
         assert_eq!(maps.len(), S::PROGRAM.map_count as usize);
         let gpu = self.gpu.clone();
         let task = "bind a material's maps";
@@ -57,7 +46,7 @@ impl Recorder {
 
         let sizes = [
             vk::DescriptorPoolSize { ty: MAPS, descriptor_count: maps.len() as u32 },
-            vk::DescriptorPoolSize { ty: RECORD, descriptor_count: 1 },
+            vk::DescriptorPoolSize { ty: RECORDS, descriptor_count: 1 },
         ];
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         let pool = Pool {
@@ -70,15 +59,13 @@ impl Recorder {
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw).set_layouts(&layouts);
         let raw = unsafe { gpu.raw.allocate_descriptor_sets(&info) }.explain(task)?[0];
 
-        let record_bytes = size_of::<T>() as u32;
-        let record =
-            [vk::DescriptorBufferInfo { buffer: span.memory.raw, offset: span.offset, range: record_bytes.into() }];
+        let page = [vk::DescriptorBufferInfo { buffer: span.memory.raw, offset: span.offset, range: span.size }];
         let write = vk::WriteDescriptorSet::default().dst_set(raw);
         let writes = [
             write.dst_binding(0).descriptor_type(MAPS).image_info(&images),
-            write.dst_binding(1).descriptor_type(RECORD).buffer_info(&record),
+            write.dst_binding(1).descriptor_type(RECORDS).buffer_info(&page),
         ];
         unsafe { gpu.raw.update_descriptor_sets(&writes, &[]) };
-        Ok(MaterialSet { raw, pool: Arc::new(pool), offset: 0, record_bytes })
+        Ok(MaterialSet { raw, pool: Arc::new(pool) })
     }
 }

@@ -159,7 +159,7 @@ impl Gpu {
         let mut sets = vec![create(&slots)?];
         if program.map_count > 0 {
             let maps = binding(0, material_set::MAPS, program.map_count, vk::ShaderStageFlags::FRAGMENT);
-            sets.push(create(&[maps, binding(1, material_set::RECORD, 1, stages)])?);
+            sets.push(create(&[maps, binding(1, material_set::RECORDS, 1, stages)])?);
         }
         let push = [vk::PushConstantRange::default().stage_flags(stages).size(program.push_size)];
         let push = if program.push_size > 0 { &push[..] } else { &[] };

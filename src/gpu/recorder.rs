@@ -210,6 +210,12 @@ impl Recorder {
         Ok(())
     }
 
+    /// The submissions that nothing has waited for yet.
+    #[cfg(test)]
+    pub fn unfinished(&self) -> usize {
+        self.in_flight.len()
+    }
+
     /// Waits until no more than `left` submissions are unfinished.
     pub fn wait_until(&mut self, left: usize) -> Result<()> {
         let start = Instant::now();

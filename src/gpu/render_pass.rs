@@ -32,7 +32,7 @@ impl Image {
 
 pub struct Targets<'a> {
     /// By output location. What a shader writes to a location that has none is dropped.
-    pub colors: Vec<Option<Attachment<'a>>>,
+    pub colors: Vec<Attachment<'a>>,
     pub depth: Option<Attachment<'a>>,
 }
 
@@ -71,7 +71,7 @@ pub struct RenderPass<'a, S: Shader> {
     commands: Option<Buffer<DrawCommand>>,
     bound: Option<(S::Variant, Raster)>,
     faces: Option<Faces>,
-    material: Option<(vk::DescriptorSet, u32)>,
+    material: Option<vk::DescriptorSet>,
 }
 
 impl Recorder {
@@ -116,7 +116,7 @@ impl Recorder {
         };
         let mut colors = Vec::new();
         for color in targets.colors {
-            let (info, format) = attach(color, Use::COLOR_TARGET);
+            let (info, format) = attach(Some(color), Use::COLOR_TARGET);
             colors.push(info);
             state.color_formats.push(format);
         }
@@ -216,13 +216,11 @@ impl<S: Shader> RenderPass<'_, S> {
     }
 
     pub fn material(&mut self, set: &MaterialSet) {
-        if self.material.replace((set.raw, set.offset)) != Some((set.raw, set.offset)) {
+        if self.material.replace(set.raw) != Some(set.raw) {
             self.rec.current.held.push(set.pool.clone());
             let (device, recording) = self.raw();
             let point = vk::PipelineBindPoint::GRAPHICS;
-            unsafe {
-                device.cmd_bind_descriptor_sets(recording, point, self.layout.pipeline, 1, &[set.raw], &[set.offset])
-            };
+            unsafe { device.cmd_bind_descriptor_sets(recording, point, self.layout.pipeline, 1, &[set.raw], &[]) };
         }
     }
 

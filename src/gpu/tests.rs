@@ -39,7 +39,7 @@ fn validation_finds_a_hazard_after_an_attachment() {
         let indices = rec.upload("indices", &[0u32; 4])?;
         let position = &indices.cast::<[u32; 4]>().per_vertex(Format::R32G32B32A32_SFLOAT, 0);
         let placement = shaders::PlacementInput { position, view_x: position, view_y: position, view_z: position };
-        let targets = Targets { colors: vec![Some(target.attached(Load::Clear))], depth: None };
+        let targets = Targets { colors: vec![target.attached(Load::Clear)], depth: None };
         drop(rec.render("clear", targets, &indices, None, shaders::Wireframe { placement })?);
         if forget {
             *lock(&target.memory.history) = History::default();

@@ -30,8 +30,8 @@ pub struct MeshRange {
     pub first_index: u32,
     pub extent: Extent,
     pub clusters: Vec<Cluster>,
-    /// Found out when it first matters.
-    pub has_twins: OnceLock<bool>,
+    /// For each part. It is found out when it first matters.
+    pub has_twins: OnceLock<Vec<bool>>,
 }
 
 impl Geometry {

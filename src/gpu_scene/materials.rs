@@ -13,6 +13,8 @@ use std::{
     sync::Arc,
 };
 
+const PAGE: usize = shaders::RECORDS_PER_PAGE as usize;
+
 pub struct Materials {
     pub sources: Vec<Material>,
     pub buffer: Buffer<MaterialRecord>,
@@ -103,20 +105,23 @@ impl Materials {
         has_changed
     }
 
-    /// Materials with the same maps share a descriptor set.
+    /// Materials of one page that have the same maps share a descriptor set.
     fn bind(&self, rec: &mut Recorder, materials: &[Material]) -> Result<Vec<MaterialSet>> {
         let mut shared = HashMap::new();
         let mut sets = Vec::new();
         for (index, material) in materials.iter().enumerate() {
             let textures = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| map.texture));
-            let set = match shared.entry(textures) {
+            let first = index / PAGE * PAGE;
+            let set = match shared.entry((first, textures)) {
                 Entry::Occupied(set) => set.into_mut(),
                 Entry::Vacant(slot) => {
                     let maps = textures.map(|texture| texture.map_or(&self.blank, |texture| &self.images[texture]));
-                    slot.insert(rec.material_set::<shaders::Gbuffer, _>(&maps, &self.buffer)?)
+                    slot.insert(
+                        rec.material_set::<shaders::Gbuffer, _>(&maps, &self.buffer.slice(first..first + PAGE))?,
+                    )
                 }
             };
-            sets.push(set.with_record(index));
+            sets.push(set.clone());
         }
         Ok(sets)
     }
@@ -142,6 +147,7 @@ fn records(materials: &[Material], emission_scale: f32) -> Vec<MaterialRecord> {
         let diffusion_profile = *profiles.entry(scattering).or_insert(index);
         records.push(MaterialRecord { diffusion_profile, ..record(material, emission_scale) });
     }
+    records.resize(records.len().next_multiple_of(PAGE), MaterialRecord::default());
     records
 }
 

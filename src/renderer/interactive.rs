@@ -82,3 +82,23 @@ impl Renderer {
         self.rec.replace_shaders(stages)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{GpuOptions, frame::Reuse, scene::Loader};
+
+    #[test]
+    fn a_moving_frame_with_layers_leaves_the_one_before_in_flight() -> Result<()> {
+        let scene = Loader { inputs: vec!["translucent".into()], ..Loader::default() }.load()?;
+        let mut renderer = Renderer::new(&GpuOptions::default())?;
+        renderer.update(&scene)?;
+        let request = Request::moving(scene.camera(1.0), (32, 32).into(), Reuse::Nothing);
+        renderer.draw(request)?;
+        renderer.rec.end_frame()?;
+        let before = renderer.rec.unfinished();
+        renderer.draw(request)?;
+        assert!(before > 0 && renderer.rec.unfinished() >= before);
+        Ok(())
+    }
+}

@@ -99,7 +99,7 @@ impl Overlay {
             };
             let Some((image, is_stretched)) = found else { continue };
             let targets =
-                Targets { colors: vec![Some(target.attached(std::mem::replace(&mut load, Load::Keep)))], depth: None };
+                Targets { colors: vec![target.attached(std::mem::replace(&mut load, Load::Keep))], depth: None };
             let mut pass =
                 rec.render("overlay", targets, &indices, None, shaders::Overlay { image, position, uv, color })?;
             let blend = [if is_picture { Blend::Replace } else { Blend::Over }; 4];

@@ -241,3 +241,26 @@ fn thousands_of_soft_leaves_need_no_layers_and_cover_as_much_as_blending_would()
     let passes = renderer().graph(&scene, (60, 60).into(), true).unwrap();
     assert!(passes.iter().all(|pass| !["layers", "read_back"].contains(&pass.name)));
 }
+
+/// Each adds a tenth of what is still missing from white.
+fn stack_of_veils(count: u32) -> Scene {
+    let veils = (0..count).map(|layer| square(0, 1.0, [0.0, 0.0, -0.1 * f64::from(layer)]));
+    in_the_dark(vec![veil(Vec3::ONE, 0.1)], veils.collect())
+}
+
+#[test]
+fn a_still_picture_has_all_its_layers_whatever_was_drawn_before() {
+    let first = radiance(&stack_of_veils(20), (8, 8));
+    assert_same_radiance(&first.all(), &[Vec3::splat(1.0 - 0.9f32.powi(20)); 64], 0.005, "twenty veils");
+    radiance(&stack_of_veils(1), (8, 8));
+    assert!(radiance(&stack_of_veils(20), (8, 8)) == first);
+}
+
+#[test]
+fn moving_frames_catch_up_with_the_count_of_layers() {
+    let scene = stack_of_veils(12);
+    let expected = srgb(&scene, shot((16, 16)));
+    radiance(&stack_of_veils(1), (8, 8));
+    let found = codes(play(&scene, 16, 8, |_, _| ()).1);
+    assert!(found.iter().zip(expected.iter()).all(|(found, expected)| found.abs_diff(*expected) <= 1));
+}
