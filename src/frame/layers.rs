@@ -15,7 +15,7 @@ use crate::{
 };
 use anyhow::Result;
 
-/// Layers keep their planes until they are lit, up to this many pixels in all. The rest are drawn again then.
+/// Layers keep their planes until they are lit, up to this many of the picture's pixels in all. The rest are drawn again then.
 const KEPT_PIXELS: u64 = 1 << 23;
 
 /// What a view has of translucent surfaces.
@@ -73,7 +73,7 @@ impl<'a> Layers<'a> {
             let layer = layers.draw_next(rec, open_tiles, takes_the_rest)?;
             let mut tiles = all_tiles.slice(index * tile_count..(index + 1) * tile_count);
             layers.find_tiles(rec, &layer.depth, &mut tiles, &mut found)?;
-            let is_kept = (index as u64 + 1) * view.size.as_u64vec2().element_product() <= KEPT_PIXELS;
+            let is_kept = (index as u64 + 1) * view.picture_size.as_u64vec2().element_product() <= KEPT_PIXELS;
             let depth = layer.depth.clone();
             layers.peeled.push(Peeled { depth, tiles, whole: is_kept.then_some(layer), takes_the_rest });
         }
