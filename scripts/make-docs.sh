@@ -17,6 +17,9 @@ burnish() {
 # The built-in scenes leave room at the sides for a narrower picture.
 close=(--set camera.fov=22.5)
 
+# The tour is of the raster method, which also spares the sheets of many materials a compile for each.
+raster=(--set render.method=raster)
+
 # picture NAME SIZE ARGUMENT...
 picture() {
     echo "$1" >&2
@@ -53,17 +56,19 @@ for name in shadow_maps shadows normal base_color ambient_occlusion diffuse_ligh
     channel "$name"
 done
 channel light_count showcase "$work/lamps.toml"
-picture lamps 416x234 "${close[@]}" showcase "$work/lamps.toml"
+picture lamps 416x234 "${close[@]}" "${raster[@]}" showcase "$work/lamps.toml"
 channel subsurface_light translucent --set render.exposure=3
-channel bounce --set lights.0.type=ambient --set render.exposure=2
+channel direct_light
+channel indirect_light --set render.exposure=2
 channel transparency translucent
 picture channels 160x90 "${close[@]}" --channel all
 picture exposure 272x153 "${close[@]}" --sweep render.exposure=-2,auto,2
 picture tone_maps 208x156 assets/forms/knot.obj --material copper --set render.exposure=1.5 \
     --sweep render.tone_map=pbr-neutral,agx,aces,reinhard,none
 picture sweep 150x130 assets/forms/knot.obj --material copper --sweep roughness=0:1:6 --sweep metallic=0,1
-picture presets 150x120 assets/forms/knot.obj --sweep "preset=$(burnish list presets | paste -sd, -)"
-picture models 250x150 assets/forms/sphere.obj --material plastic --set materials.plastic.roughness=0.55 \
+picture presets 150x120 "${raster[@]}" assets/forms/knot.obj --sweep "preset=$(burnish list presets | paste -sd, -)"
+picture models 250x150 "${raster[@]}" assets/forms/sphere.obj --set render.ground=never \
+    --material plastic --set materials.plastic.roughness=0.55 \
     --set materials.plastic.specular_color=0.15 --set render.background=0.03 \
     --set lights.0.type=directional --set 'lights.0.direction=[0.2,-0.8,-1]' --set lights.0.intensity=3 \
     --sweep "render.shading=$(burnish list shading | paste -sd, -)"

@@ -15,6 +15,8 @@ layout(local_size_x = METER_SIDE) in;
 layout(binding = 0) uniform texture2D radiance;
 layout(binding = 1) writeonly uniform image2D factor;
 
+layout(push_constant) uniform Limit { float most; };
+
 shared vec3 column_sums[METER_SIDE];
 
 // The weighted sums of the luminances' logarithms, of the luminances and of the weights, for those above `least`.
@@ -43,5 +45,6 @@ void main() {
     float middle = geometric_mean(lit, MIDDLE_GREY);
     // A subject before a dark background must not burn out.
     float bright = geometric_mean(meter(2.0 * middle), middle);
-    if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(min(MIDDLE_GREY / middle, BRIGHT / bright)));
+    float wanted = min(MIDDLE_GREY / middle, BRIGHT / bright);
+    if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(min(wanted, most)));
 }

@@ -22,6 +22,8 @@ layout(constant_id = 10) const bool UNSHADOWED = false;
 layout(constant_id = 11) const uint UNROLLED_LIGHTS = 0u;
 // A later batch of lights adds to `earlier`, and leaves emission and the environment to the first.
 layout(constant_id = 15) const bool LATER_BATCH = false;
+// Whether compose.comp is to add emission, once it has shadowed the lights.
+layout(constant_id = 17) const bool TRACED = false;
 // Whether shadow_mask.comp has filtered the shadows already.
 layout(constant_id = 16) const bool MASKED = false;
 
@@ -65,7 +67,7 @@ vec3 outgoing_radiance(Shading shading, LightList list) {
     Outgoing sum = Outgoing(vec3(0.0), vec3(0.0), 1.0, 1.0);
     if (TRANSLUCENT) store_transmittance(shading, sum);
     if (!LATER_BATCH) {
-        sum.radiance = emitted(shading);
+        if (!TRACED) sum.radiance = emitted(shading);
         EnvironmentLight ambient = EnvironmentLight(vec3(0.0), vec3(0.0), vec3(0.0));
         if (AMBIENT) {
             ambient = environment_light(shading);

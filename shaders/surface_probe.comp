@@ -10,5 +10,5 @@ layout(binding = 1, std430) writeonly buffer Points { ScenePoint points[]; };
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    if (index < hits.length()) points[index] = scene_point(hits[index], vec3(0.0));
+    if (index < hits.length()) points[index] = scene_point(face_at(hits[index], vec3(0.0)));
 }

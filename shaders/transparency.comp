@@ -7,6 +7,7 @@
 #include "lib/microfacet.glsl"
 #include "lib/sampling.glsl"
 #include "lib/trace.glsl"
+#include "parts/backdrop.glsl"
 
 layout(constant_id = 0) const bool SOLIDS = false;
 
@@ -134,13 +135,7 @@ vec4 over(ivec2 pixel, float pixel_depth, vec4 unbent) {
             vec3 straight_on = vec3(center, depth_under(view, opaque_depth, center));
             seen = blurred_behind(center, cone_radius(position, straight_on, angle), noise);
         }
-        // Alpha has no colour, so what a tint passes beyond its least channel is added as light.
-        float open = (1.0 - seen.a) * smallest(share);
-        vec3 backdrop = environment.backdrop.rgb * view.display_white;
-        light.rgb += share * seen.rgb + ((1.0 - seen.a) * share - open) * backdrop;
-        // A highlight needs coverage to show, which it takes from the backdrop.
-        float left_open = min(open, 1.0 - saturate(largest(light.rgb) / view.display_white));
-        light = vec4(light.rgb + (open - left_open) * environment.backdrop.a * backdrop, 1.0 - left_open);
+        light = in_front_of(light.rgb, share, seen);
     }
     return min(mix(unbent, light, id.opacity), view.largest_radiance);
 }

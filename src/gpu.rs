@@ -27,6 +27,7 @@ mod render_pass;
 mod samplers;
 mod shader;
 mod statistics;
+mod structure;
 mod submission;
 mod swapchain;
 #[cfg(test)]
@@ -47,6 +48,7 @@ pub use render_pass::{Cull, DrawCommand, Faces, Load, RenderPass, Targets};
 pub use samplers::{MapSamplers, Sampler};
 pub use shader::{Constant, Program, Resource, Shader, Slot, SlotKind, Stage, StageKind};
 pub use statistics::StageStatistics;
+pub use structure::{Structure, StructureInstance, Triangles};
 pub use swapchain::Swapchain;
 pub use transfer::Readback;
 pub use tuning::Tuning;

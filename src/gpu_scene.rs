@@ -2,8 +2,10 @@
 
 mod atlas;
 mod beams;
+mod binary_tree;
 mod clusters;
 mod components;
+mod emitters;
 mod environment;
 mod extent;
 mod features;
@@ -14,25 +16,33 @@ mod irradiance;
 mod materials;
 mod panorama;
 mod shadowed;
+mod sky_shares;
 mod tables;
+mod tree;
 mod twins;
+mod wide_tree;
 
 pub use clusters::{Cluster, Clustered};
+pub use emitters::Emitters;
 pub use environment::EnvironmentMaps;
 pub use extent::Extent;
 pub use features::Features;
 pub use geometry::Geometry;
 pub use groups::{Group, Groups};
 pub use materials::Materials;
+pub use sky_shares::SkyShares;
 pub use tables::Tables;
+pub use tree::Tree;
 
 use crate::{
     gpu::Recorder,
-    scene::{Bounds, Environment, Instance, Light, Scene, Settings, same_objects},
+    scene::{Bounds, Environment, Instance, Light, Method, Scene, Settings, same_objects},
 };
 use anyhow::Result;
 use shadowed::Shadowed;
 use std::sync::{Arc, OnceLock};
+
+const TOO_LARGE: &str = "the models are too large for this device to trace, so they are drawn by the raster method";
 
 pub struct GpuScene {
     pub geometry: Geometry,
@@ -53,7 +63,13 @@ pub struct GpuScene {
     /// Changes whenever what casts shadows does.
     pub revision: u64,
     shadowed: Shadowed,
+    /// Whether the device can hold what rays need.
+    pub is_traceable: bool,
+    // Only rays need these, so each is made when it is first asked for.
     tables: OnceLock<Tables>,
+    tree: OnceLock<Tree>,
+    emitters: OnceLock<Emitters>,
+    sky_shares: OnceLock<SkyShares>,
 }
 
 impl GpuScene {
@@ -73,7 +89,11 @@ impl GpuScene {
             settings: Settings::default(),
             revision: 0,
             shadowed: Shadowed::default(),
+            is_traceable: true,
             tables: OnceLock::new(),
+            tree: OnceLock::new(),
+            emitters: OnceLock::new(),
+            sky_shares: OnceLock::new(),
         })
     }
 
@@ -92,6 +112,8 @@ impl GpuScene {
             self.groups = Groups::of(scene, &self.geometry);
             self.geometry.reserve_instances(rec, scene.instances.len())?;
             self.tables.take();
+            self.tree.take();
+            self.emitters.take();
             self.bounds = scene.bounds();
             self.subject = scene.subject_bounds();
             self.largest_radius = largest_radius(scene).min(self.subject.radius());
@@ -104,6 +126,11 @@ impl GpuScene {
         if new_materials {
             self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
             self.tables.take();
+            self.emitters.take();
+        }
+        if new_instances {
+            self.is_traceable = tables::fit(rec.gpu(), &self.geometry);
+            warnings.extend((!self.is_traceable && scene.settings.method != Method::Raster).then(|| TOO_LARGE.into()));
         }
         if new_materials || new_instances {
             self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
@@ -116,17 +143,38 @@ impl GpuScene {
         self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| scene.floor_height(&self.subject)));
         let candidates = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
         let shadowed = Shadowed::choose(candidates, &self.bounds);
-        warnings.extend(shadowed.warnings_since(&self.shadowed));
+        if self.method() == Method::Raster {
+            warnings.extend(shadowed.warnings_since(&self.shadowed));
+        }
         self.shadowed = shadowed;
         Ok(warnings)
     }
 
+    /// That of a still picture. With nothing for rays to do, it is the raster method.
+    pub fn method(&self) -> Method {
+        let Settings { method, shadows, ambient_occlusion, reflections, .. } = self.settings;
+        let has_work = (shadows || ambient_occlusion || reflections) && !self.bounds.is_empty();
+        if has_work && self.is_traceable { method } else { Method::Raster }
+    }
+
     pub fn tables(&self, rec: &mut Recorder) -> Result<&Tables> {
-        if let Some(tables) = self.tables.get() {
-            return Ok(tables);
-        }
-        let tables = Tables::new(rec, &self.geometry, &self.materials, &self.instances, &self.groups)?;
-        Ok(self.tables.get_or_init(|| tables))
+        once(&self.tables, || Tables::new(rec, &self.geometry, &self.materials, &self.instances, &self.groups))
+    }
+
+    pub fn tree(&self, rec: &mut Recorder) -> Result<&Tree> {
+        let tables = self.tables(rec)?;
+        once(&self.tree, || Tree::new(rec, &self.geometry, tables, &self.instances, self.subject.center()))
+    }
+
+    pub fn emitters(&self, rec: &mut Recorder) -> Result<&Emitters> {
+        once(&self.emitters, || Emitters::new(rec, &self.geometry, &self.materials, &self.instances))
+    }
+
+    pub fn sky_shares(&self, rec: &mut Recorder) -> Result<&SkyShares> {
+        once(&self.sky_shares, || match &self.environment {
+            Some(given) => SkyShares::new(rec, &given.panorama(), self.environment_maps.mean.element_sum() / 3.0),
+            None => SkyShares::none(rec),
+        })
     }
 
     /// The indices of the lights that cast shadows, in order.
@@ -152,6 +200,7 @@ impl GpuScene {
         let source =
             |environment: &Option<Environment>| environment.as_ref().map(|given| given.image.as_ref().map(Arc::as_ptr));
         if source(&environment) != source(&self.environment) {
+            self.sky_shares.take();
             self.environment_maps = match &environment {
                 None => EnvironmentMaps::unused(rec)?,
                 Some(environment) => EnvironmentMaps::new(rec, &environment.panorama())?,
@@ -160,6 +209,14 @@ impl GpuScene {
         self.environment = environment;
         Ok(())
     }
+}
+
+fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(made) = cell.get() {
+        return Ok(made);
+    }
+    let made = make()?;
+    Ok(cell.get_or_init(|| made))
 }
 
 fn largest_radius(scene: &Scene) -> f64 {

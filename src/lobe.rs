@@ -8,7 +8,7 @@ use crate::{
 use anyhow::Result;
 use glam::{UVec3, Vec2, Vec3};
 
-pub use crate::shaders::BrdfAnswer as Terms;
+pub use crate::shaders::{BrdfAnswer as Terms, SamplingAnswer, SamplingQuery};
 
 /// Few enough for any device's largest buffer.
 const QUERIES_PER_DISPATCH: usize = 1 << 18;
@@ -47,4 +47,25 @@ pub fn evaluate(renderer: &mut Renderer, queries: &[Query]) -> Result<Vec<Terms>
         all.extend(rec.read_buffer(&answers)?);
     }
     Ok(all)
+}
+
+/// Draws a direction for each query as a path would, and finds the density of the query's own. The directions are in
+/// the frame of the base's turned tangent.
+pub fn sample(
+    renderer: &mut Renderer,
+    material: &Material,
+    v: Vec3,
+    queries: &[SamplingQuery],
+) -> Result<Vec<SamplingAnswer>> {
+    let rec = renderer.recorder();
+    let coat_tangent = Vec2::from_angle((material.coat_anisotropy_angle - material.anisotropy_angle).to_radians());
+    let mut answers = rec.buffer("answers", queries.len())?;
+    let shader = shaders::SamplingProbe {
+        material: &rec.upload("material", &[material.into()])?,
+        queries: &rec.upload("queries", queries)?,
+        answers: &mut answers,
+    };
+    let push = shaders::SamplingProbePush { v, coat_tangent, ..Default::default() };
+    rec.dispatch(UVec3::new(queries.len() as u32, 1, 1), (), push, shader)?;
+    rec.read_buffer(&answers)
 }

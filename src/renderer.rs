@@ -15,7 +15,7 @@ use crate::{
     gpu::{DeviceInfo, Gpu, GpuOptions, Recorder, Tuning},
     gpu_scene::GpuScene,
     picture::Picture,
-    scene::{Camera, Mesh, Scene},
+    scene::{Camera, Mesh, Method, Scene, Settings},
 };
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec3, Vec4};
@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub struct Shot {
     /// Width and height in pixels.
     pub size: UVec2,
-    /// How many jittered frames to average. Left out, 8, or 1 if the scene turns anti-aliasing off.
+    /// How many jittered frames to average. Left out, 8, or 1 if the scene turns anti-aliasing off, or 64 for the path method or a lens.
     pub samples: Option<u32>,
     /// Something to show in place of the lit picture.
     pub channel: Option<Channel>,
@@ -111,7 +111,7 @@ impl Renderer {
 
     /// Draws a picture and waits for it. The same scene, shot and device give the same pixels.
     pub fn render(&mut self, scene: &Scene, shot: &Shot) -> Result<Picture> {
-        let count = shot.samples.unwrap_or(default_samples(scene));
+        let count = shot.samples.unwrap_or(default_samples(&scene.settings));
         ensure!(count > 0, "a picture needs at least one sample");
         let count = if shot.channel.is_none_or(Channel::varies) { count } else { 1 };
         let stride = self.stride_for(shot.size)?;
@@ -129,6 +129,7 @@ impl Renderer {
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
         let output = if shot.linear { Output::Linear } else { Output::Display };
         let mut picture = None;
+        self.forget_traced_light();
         for tile in Tile::all(stride) {
             let request = |index| Request {
                 channel: shot.channel,
@@ -165,7 +166,11 @@ impl Renderer {
         self.update(scene)?;
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(size)));
         let tile = Tile { stride, offset: pixel % stride };
-        let request = Request { output: Output::Linear, ..Request::still(camera, size, Sample::ONLY).for_tile(tile) };
+        let request = Request {
+            output: Output::Linear,
+            is_draft: true,
+            ..Request::still(camera, size, Sample::ONLY).for_tile(tile)
+        };
         frame::probe(&mut self.rec, &self.scene, request, &mut self.history.shadows, pixel / stride)
     }
 
@@ -181,6 +186,11 @@ impl Renderer {
         let warnings = self.scene.update(&mut self.rec, scene)?;
         self.warnings.extend(warnings);
         Ok(())
+    }
+
+    /// This goes before each still picture, whose frames then share their light.
+    pub(crate) fn forget_traced_light(&mut self) {
+        self.history.traced_light = None;
     }
 
     /// Records a frame of the scene as it was last updated.
@@ -214,8 +224,13 @@ impl Renderer {
     }
 }
 
-pub(crate) fn default_samples(scene: &Scene) -> u32 {
-    if scene.settings.anti_aliasing { 8 } else { 1 }
+pub(crate) fn default_samples(settings: &Settings) -> u32 {
+    match settings.method {
+        Method::Path => 64,
+        _ if settings.aperture > 0.0 => 8 * frame::LENS_SAMPLES,
+        _ if settings.anti_aliasing => 8,
+        _ => 1,
+    }
 }
 
 pub(crate) fn aspect(size: UVec2) -> f64 {

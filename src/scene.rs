@@ -7,9 +7,9 @@ mod data;
 mod formats;
 
 pub use data::{
-    Background, Bounds, Camera, CameraSettings, Environment, Exposure, Instance, KeyValue, Light, LightKind, Map,
-    MapKey, Material, Mesh, Part, Projection, Scene, Settings, Shading, Texture, TextureFormat, ToneMap, UsageError,
-    presets,
+    Background, Bounds, Camera, CameraSettings, Environment, Exposure, Ground, Instance, KeyValue, Light, LightKind,
+    Map, MapKey, Material, Mesh, Method, Part, Projection, Scene, Settings, Shading, Texture, TextureFormat, ToneMap,
+    UsageError, presets,
 };
 pub(crate) use data::{keys, same_objects};
 pub(crate) use formats::{Edits, FileKind, Original};

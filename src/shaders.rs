@@ -4,7 +4,7 @@
 #![allow(dead_code, unused_variables, clippy::useless_conversion)]
 
 use crate::gpu::{
-    Attribute, Buffer, Constant, Image, Program, Resource, Sampler, Shader, Slot, SlotKind, Stage, StageKind,
+    Attribute, Buffer, Constant, Image, Program, Resource, Sampler, Shader, Slot, SlotKind, Stage, StageKind, Structure,
 };
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares burnish's default pictures with Mitsuba 3's path tracer, and prints a Markdown table of mean FLIP
+"""Compares burnish's three methods with Mitsuba 3's path tracer, and prints a Markdown table of mean FLIP
 (Andersson et al. 2020) between pictures that are tone-mapped by x / (1 + x).
 """
 
@@ -22,10 +22,9 @@ from shapes import Array
 ROOT = Path(__file__).resolve().parents[2]
 WIDTH, HEIGHT = 320, 180
 COLUMNS = {
-    "default": [],
-    "no occlusion": ["ambient_occlusion"],
-    "no reflections": ["reflections"],
-    "neither": ["ambient_occlusion", "reflections"],
+    "hybrid": [],
+    "raster": ["--set=render.method=raster"],
+    "path": ["--set=render.method=path", "--samples=256"],
 }
 
 
@@ -45,10 +44,10 @@ def scene_file(scene: Scene) -> str:
     return text
 
 
-def render(binary: Path, scene: Scene, folder: Path, effects_off: list[str]) -> Array:
+def render(binary: Path, scene: Scene, folder: Path, options: list[str]) -> Array:
     source, picture = folder / "scene.toml", folder / "burnish.exr"
     source.write_text(scene_file(scene))
-    options = [f"--size={WIDTH}x{HEIGHT}", *(f"--set=render.{effect}=false" for effect in effects_off)]
+    options = [f"--size={WIDTH}x{HEIGHT}", *options]
     result = subprocess.run([binary, "render", source, "-o", picture, *options], capture_output=True, text=True)
     if result.returncode != 0:
         raise SystemExit(result.stderr)
@@ -95,7 +94,7 @@ def main() -> None:
     sheet = Image.new("RGB", (3 * WIDTH, len(names) * HEIGHT))
     for row, name in enumerate(names):
         traced = displayed(cached_reference(SCENES[name], folder))
-        ours = [displayed(render(options.burnish, SCENES[name], folder, off)) for off in COLUMNS.values()]
+        ours = [displayed(render(options.burnish, SCENES[name], folder, flags)) for flags in COLUMNS.values()]
         errors = [flip_evaluator.evaluate(traced.astype(np.float32), each.astype(np.float32), "LDR") for each in ours]
         print(f"| {name} | {' | '.join(f'{mean:.3f}' for _, mean, _ in errors)} |", flush=True)
         panels = {f"burnish: {name}": ours[0], "Mitsuba": traced, f"FLIP: {errors[0][1]:.3f}": errors[0][0]}

@@ -109,6 +109,7 @@ class Comparison:
         """Of the last timed frame, against one drawn with no culling and no simplified meshes."""
         plain = self.picture(scene, "unoptimised")
         options = ["--samples", "1", "--set", "render.optimize=false", *AS_PEERS_DRAW, "--size", self.args.size]
+        options += ["--set", "render.method=raster"]
         measure.run([self.burnish, "render", self.folder / f"{scene}.toml", *options, "-o", plain])
         flip: Command = [sys.executable, tuning.HERE / "flip.py", plain, self.picture(scene, "burnish")]
         return f"{measure.run(flip).printed['mean']:.4f}"

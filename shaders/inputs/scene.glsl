@@ -1,9 +1,15 @@
 // The whole scene as the input of a compute shader, which can ask what is at any point of any triangle. It takes
 // bindings 40 to 51, with no sampler and no descriptor indexing.
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_samplerless_texture_functions : require
 
 #include "../lib/material.glsl"
 #include "../lib/vertex.glsl"
+
+// A bit for each map that any material has, and whether any needs tangents or vertex colours.
+layout(constant_id = 61) const uint SCENE_MAPS = 0u;
+layout(constant_id = 62) const bool SCENE_TANGENTS = false;
+layout(constant_id = 63) const bool SCENE_COLORS = false;
 
 struct InstanceRecord {
     uint placement;
@@ -25,6 +31,7 @@ struct AtlasTile {
     ivec2 corner;
     ivec2 size;  // zero if there is no such map
     uint is_clamped;
+    uint material_maps;  // a bit for each that its material has
 };
 
 // Three floats each. An attribute that no mesh has is one value for all.
@@ -63,11 +70,19 @@ vec4 sample_atlas(AtlasTile tile, vec2 uv) {
     return mix(upper, lower, between.y);
 }
 
+// A bit for each map that the material has.
+uint maps_of(uint material) { return SCENE_MAPS != 0u ? atlas_tiles[material * MAP_COUNT].material_maps & SCENE_MAPS : 0u; }
+
+// Its maps at the point being worked on. One loop fetches them, since a copy of the filter for each map would double
+// the time that a program takes to compile.
+uint current_maps;
+vec4 map_values[MAP_HEIGHT];  // that is the last, and is fetched at several places
+
 #define RECORD materials[current_material]
-#define HAS_MAP(map) (atlas_tile(map).size.x > 0)
+#define HAS_MAP(map) ((current_maps & (1u << map)) != 0u)
 #define MAP_SIZE(map) vec2(atlas_tile(map).size)
 #define UV_FOOTPRINT(uv) vec2(0.0)
-#define SAMPLE_MAP(map, uv) sample_atlas(atlas_tile(map), uv)
+#define SAMPLE_MAP(map, uv) (map == MAP_HEIGHT ? sample_atlas(atlas_tile(map), uv) : map_values[map % MAP_HEIGHT])
 #include "../parts/surface.glsl"
 
 // A point of a triangle, as a ray finds it.
@@ -77,21 +92,39 @@ struct Hit {
     vec2 barycentrics;  // the weights of the second and third corners
 };
 
-// What is there, in view space.
+// Where that is, in view space. It takes far fewer loads than what is there.
+struct Face {
+    uvec3 vertices;
+    vec3 weights;
+    uint placement;
+    PartRecord part;
+    mat3 corners;
+    vec3 position;
+    vec3 normal;  // on the side that it is seen from
+    bool is_wound_away;
+};
+
+// What is there.
 struct ScenePoint {
     Surface surface;
     vec3 position;
     vec3 face_normal;  // on the side that the point is seen from
     uint material_index;
+    uint is_inner_side;  // whether the mesh's normals point away from that side
+    float bulge;  // how far the smooth surface that they describe lies above the triangle
 };
 
+vec3 mesh_position(uint index) { return vec3(positions[3u * index], positions[3u * index + 1u], positions[3u * index + 2u]); }
+
 MeshVertex mesh_vertex(uint index) {
-    MeshVertex vertex;
-    vertex.position = vec3(positions[3u * index], positions[3u * index + 1u], positions[3u * index + 2u]);
+    MeshVertex vertex = MeshVertex(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(1.0));
     vertex.normal = vec3(normals[3u * index], normals[3u * index + 1u], normals[3u * index + 2u]);
-    vertex.uv = uvs[min(index, uint(uvs.length()) - 1u)];
-    vertex.tangent = tangents[min(index, uint(tangents.length()) - 1u)];
-    vertex.color = unpackUnorm4x8(colors[min(index, uint(colors.length()) - 1u)]).rgb;
+    if (SCENE_MAPS != 0u) vertex.uv = uvs[min(index, uint(uvs.length()) - 1u)];
+    if (SCENE_COLORS) vertex.color = unpackUnorm4x8(colors[min(index, uint(colors.length()) - 1u)]).rgb;
+    if (SCENE_TANGENTS) {
+        vertex.position = mesh_position(index);
+        vertex.tangent = tangents[min(index, uint(tangents.length()) - 1u)];
+    }
     return vertex;
 }
 
@@ -107,32 +140,56 @@ PartRecord part_of(InstanceRecord instance, uint triangle) {
 }
 
 // `eye` is any point on the side that it is seen from.
-ScenePoint scene_point(Hit hit, vec3 eye) {
+Face face_at(Hit hit, vec3 eye) {
     InstanceRecord instance = instances[hit.instance];
     Placement placement = placements[instance.placement];
-    PartRecord part = part_of(instance, hit.triangle);
-    current_material = part.material;
-
-    vec3 weights = vec3(1.0 - hit.barycentrics.x - hit.barycentrics.y, hit.barycentrics);
-    mat3 corners;
-    Vertex inside = Vertex(vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
-    for (uint corner = 0u; corner < 3u; corner++) {
-        uint index = indices[instance.first_index + 3u * hit.triangle + corner];
-        MeshVertex given = mesh_vertex(instance.first_vertex + index);
-        Vertex placed = placed_vertex(given, placement, RECORD.tangent_axis);
-        corners[corner] = placed_position(given.position, placement.view_x, placement.view_y, placement.view_z);
-        inside.normal += weights[corner] * placed.normal;
-        inside.uv += weights[corner] * placed.uv;
-        inside.tangent += weights[corner] * placed.tangent;
-        inside.color += weights[corner] * placed.color;
+    Face face;
+    face.weights = vec3(1.0 - hit.barycentrics.x - hit.barycentrics.y, hit.barycentrics);
+    face.placement = instance.placement;
+    face.part = part_of(instance, hit.triangle);
+    [[unroll]] for (uint corner = 0u; corner < 3u; corner++) {
+        face.vertices[corner] = instance.first_vertex + indices[instance.first_index + 3u * hit.triangle + corner];
+        vec3 in_mesh = mesh_position(face.vertices[corner]);
+        face.corners[corner] = placed_position(in_mesh, placement.view_x, placement.view_y, placement.view_z);
     }
-    if (part.has_vertex_colors == 0u) inside.color = vec3(1.0);
+    face.position = face.corners * face.weights;
+    face.normal = unit(cross(unit(face.corners[1] - face.corners[0]), unit(face.corners[2] - face.corners[0])));
+    bool is_turned = dot(face.normal, eye - face.position) < 0.0;
+    if (is_turned) face.normal = -face.normal;
+    face.is_wound_away = is_turned != is_mirrored(placement);
+    return face;
+}
 
+ScenePoint scene_point(Face face) {
+    // The tangent planes at the corners lie over a convex surface, and bound it (Hanika 2021).
+    float height_of_planes = 0.0;
+    Placement placement = placements[face.placement];
+    current_material = face.part.material;
+    Vertex inside = Vertex(vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
+    [[unroll]] for (uint corner = 0u; corner < 3u; corner++) {
+        Vertex placed = placed_vertex(mesh_vertex(face.vertices[corner]), placement, RECORD.tangent_axis);
+        float weight = face.weights[corner];
+        inside.normal += weight * placed.normal;
+        inside.uv += weight * placed.uv;
+        inside.tangent += weight * placed.tangent;
+        inside.color += weight * placed.color;
+        height_of_planes += weight * dot(face.corners[corner] - face.position, unit(placed.normal));
+    }
+    if (face.part.has_vertex_colors == 0u) inside.color = vec3(1.0);
+
+    current_maps = maps_of(current_material);
+    for (uint left = SCENE_MAPS & ((1u << MAP_HEIGHT) - 1u); left != 0u; left &= left - 1u) {
+        uint map = uint(findLSB(left));
+        if (HAS_MAP(map)) map_values[map] = sample_atlas(atlas_tile(map), MAP_UV(map, inside.uv));
+    }
+
+    float alignment = dot(unit(inside.normal), face.normal);
     ScenePoint point;
-    point.position = corners * weights;
-    point.face_normal = unit(cross(unit(corners[1] - corners[0]), unit(corners[2] - corners[0])));
-    if (dot(point.face_normal, eye - point.position) < 0.0) point.face_normal = -point.face_normal;
-    point.surface = surface_at(inside, dot(inside.normal, point.face_normal) < 0.0);
-    point.material_index = part.material;
+    point.surface = surface_at(inside, alignment < 0.0);
+    point.position = face.position;
+    point.face_normal = face.normal;
+    point.material_index = face.part.material;
+    point.is_inner_side = uint(alignment < 0.0);
+    point.bulge = max(0.5 * sign(alignment) * height_of_planes, 0.0);
     return point;
 }

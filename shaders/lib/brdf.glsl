@@ -21,6 +21,29 @@ struct Lobes {
 
 Lobes all_lobes() { return Lobes(true, true, true, true, true); }
 
+// The same as bits, for saying which a shader is to be compiled with.
+const uint METAL_LOBE = 1u;
+const uint ANISOTROPIC_LOBE = 2u;
+const uint COAT_LOBE = 4u;
+const uint ANISOTROPIC_COAT_LOBE = 8u;
+// Sheen, and the rest of the G-buffer's plane of extras.
+const uint EXTRA_LOBES = 16u;
+
+// The least cosine between a shading normal and the view. One that faces further away is bent to this.
+const float MIN_FACING = 0.004;
+
+// Tangent, bitangent and normal.
+mat3 shading_frame(Surface surface, vec3 towards_eye) {
+    vec3 normal = surface.normal;
+    vec3 tangent = surface.tangent;
+    float facing = fused_dot(normal, towards_eye);
+    if (facing < MIN_FACING) {
+        normal = unit(normal + (MIN_FACING - facing) * towards_eye);
+        tangent = unit(tangent - normal * dot(normal, tangent));
+    }
+    return mat3(tangent, cross(normal, tangent), normal);
+}
+
 // A GGX lobe, seen from v.
 struct Gloss {
     vec2 alpha;
@@ -250,7 +273,7 @@ Reflection brdf_albedo(Brdf brdf) {
 
 // The same, for passes that change a pixel's light after it was lit. Anisotropy changes it too little to matter.
 Reflection albedo_towards(Surface surface, vec3 towards_eye) {
-    float facing = clamp(dot(surface.normal, towards_eye), 0.004, 1.0);
+    float facing = clamp(dot(surface.normal, towards_eye), MIN_FACING, 1.0);
     vec3 v = vec3(sqrt(1.0 - facing * facing), 0.0, facing);
     Lobes lobes = all_lobes();
     lobes.anisotropic = false;

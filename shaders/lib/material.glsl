@@ -96,6 +96,13 @@ vec3 attenuation(MaterialRecord record, float distance) {
     return pow(max(record.attenuation_color, 1e-30), vec3(distance / record.attenuation_distance));
 }
 
+// The share of a light that comes through a thin part: what Burley's (2015) profile holds beyond that distance, half of
+// which goes on and half back.
+vec3 share_through(Material material, float thickness) {
+    vec3 fading = exp(-thickness / (3.0 * max(material.subsurface_radius, 1e-18)));
+    return 0.5 * material.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
+}
+
 // f(l, v) or an albedo, lobe by lobe.
 struct Reflection {
     vec3 sheen;

@@ -37,6 +37,10 @@ vec3 placed_position(vec3 position, vec4 view_x, vec4 view_y, vec4 view_z) {
     return vec4(position, 1.0) * mat3x4(view_x, view_y, view_z);
 }
 
+bool is_mirrored(Placement placement) {
+    return dot(cross(normalize(placement.view_x.xyz), placement.view_y.xyz), placement.view_z.xyz) < 0.0;
+}
+
 // A vertex with no tangent gets one that runs around `tangent_axis`.
 Vertex placed_vertex(MeshVertex given, Placement placement, vec3 tangent_axis) {
     Vertex vertex;
@@ -47,8 +51,7 @@ Vertex placed_vertex(MeshVertex given, Placement placement, vec3 tangent_axis) {
     vec3 origin = vec3(placement.normal_x.w, placement.normal_y.w, placement.normal_z.w);
     vec3 tangent = given.tangent.w != 0.0 ? given.tangent.xyz : cross(tangent_axis, origin + given.position);
     mat3 rows = mat3(placement.view_x.xyz, placement.view_y.xyz, placement.view_z.xyz);
-    bool is_mirrored = dot(cross(normalize(rows[0]), rows[1]), rows[2]) < 0.0;
-    vertex.tangent = vec4(tangent * rows, is_mirrored ? -given.tangent.w : given.tangent.w);
+    vertex.tangent = vec4(tangent * rows, is_mirrored(placement) ? -given.tangent.w : given.tangent.w);
     return vertex;
 }
 

@@ -8,7 +8,10 @@
 struct View {
     mat4 clip_from_view;
     mat4 world_from_view;  // the rotation alone
-    vec4 ground;  // the world's up direction, and in w the eye's height over the studio's floor
+    vec4 ground;  // the world's up direction, and in w the eye's height over the ground
+    vec3 ground_center;  // under the models
+    float ground_radius;  // past this they cast too little on it to matter
+    vec3 lens_offset;  // of this sample's eye, from the lens's middle
     vec2 size;
     // A pixel's place in the plane z = -1, or in any plane for an orthographic camera.
     vec2 plane_from_pixel_scale;

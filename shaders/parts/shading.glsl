@@ -10,9 +10,6 @@
 layout(constant_id = 5) const uint SHADING = 0u;
 layout(constant_id = 4) const bool SAVES_REGISTERS = false;
 
-// The least cosine between a shading normal and the view. One that faces further away is bent to this.
-const float MIN_FACING = 0.004;
-
 // All that is worked out once for a pixel, and serves each of its lights.
 struct Shading {
     Point point;
@@ -21,17 +18,6 @@ struct Shading {
     Lobes lobes;
     Brdf brdf;
 };
-
-mat3 shading_frame(Surface surface, vec3 towards_eye) {
-    vec3 normal = surface.normal;
-    vec3 tangent = surface.tangent;
-    float facing = fused_dot(normal, towards_eye);
-    if (facing < MIN_FACING) {
-        normal = unit(normal + (MIN_FACING - facing) * towards_eye);
-        tangent = unit(tangent - normal * dot(normal, tangent));
-    }
-    return mat3(tangent, cross(normal, tangent), normal);
-}
 
 Shading prepare_shading(Point point, Surface surface, Lobes lobes) {
     mat3 frame = shading_frame(surface, point.towards_eye);
@@ -93,15 +79,13 @@ Reflection reflectance(Shading shading, vec3 l) {
     return comparison_lobes(SHADING, shading.surface.material, l, shading.brdf.v, shading.brdf.coat_turn);
 }
 
-// The share of a light behind a thin part that comes through: what Burley's (2015) profile holds beyond that distance,
-// half of which goes on and half back. The thickness comes from the light's shadow map.
+// The share of a light behind a thin part that comes through. The thickness comes from the light's shadow map.
 vec3 transmitted_share(Shading shading, uint index, Light light) {
     Material material = shading.surface.material;
     Point point = shading.point;
     if (material.subsurface == 0.0 || light_window(light, light_offset(light, point.position)) <= 0.0) return vec3(0.0);
     float thickness = shadow_thickness(index, point.position, shading.frame[2], pixel_size_at(point));
-    vec3 fading = exp(-thickness / (3.0 * max(material.subsurface_radius, TINY)));
-    return 0.5 * material.subsurface * (0.25 * fading * fading * fading + 0.75 * fading);
+    return share_through(material, thickness);
 }
 
 // The diffuse radiance that such a share gives.

@@ -1,12 +1,6 @@
 // Unpacks only the lobes that a tile can have. Code for the others is never compiled.
 #extension GL_KHR_shader_subgroup_vote : require
 
-const uint METAL_LOBE = 1u;
-const uint ANISOTROPIC_LOBE = 2u;
-const uint COAT_LOBE = 4u;
-const uint ANISOTROPIC_COAT_LOBE = 8u;
-// Sheen, and the rest of the G-buffer's plane of extras.
-const uint EXTRA_LOBES = 16u;
 // Those that some pixel may have, and those that all have, which need no test. A plain tile has none.
 layout(constant_id = 0) const uint POSSIBLE_LOBES = 0u;
 layout(constant_id = 1) const uint CERTAIN_LOBES = 0u;

@@ -4,7 +4,7 @@
 //! `ToneMapVariant` for the specialisation constants, and `ToneMapPush` for the push constants.
 
 use super::{
-    compile::Compiled,
+    compile::{Compiled, ray_query_name},
     inputs::{Input, Place},
     layout::Structs,
 };
@@ -65,10 +65,17 @@ impl Generator {
         let program = name.to_upper_camel_case();
         let mut declared = Declarations::default();
         let mut code = String::new();
-        for Compiled { file_name: file, spirv, .. } in stages {
-            let stage = self.reflect(&program, spirv, &mut declared)?;
-            let bytes = format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}.spv\"))");
-            write!(code, "Stage {{ kind: StageKind::{stage}, file: {file:?}, spirv: {bytes} }}, ")?;
+        let mut ray_query_code = String::new();
+        for compiled in stages {
+            let stage = self.reflect(&program, &compiled.spirv, &mut declared)?;
+            let source = |file: &str| {
+                let bytes = format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}.spv\"))");
+                format!("Stage {{ kind: StageKind::{stage}, file: {file:?}, spirv: {bytes} }}, ")
+            };
+            code += &source(&compiled.file_name);
+            if compiled.traces_rays() {
+                ray_query_code += &source(&ray_query_name(&compiled.file_name));
+            }
         }
 
         let inputs = Input::among(stages.iter().flat_map(|stage| &stage.includes))?;
@@ -125,6 +132,7 @@ impl Generator {
     const PROGRAM: &'static Program = &Program {{
         name: {name:?},
         stages: &[{code}],
+        ray_query_stages: &[{ray_query_code}],
         slots: &[{slots}],
         map_count: {map_count},
         push_size: size_of::<{push}>() as u32,
@@ -215,6 +223,7 @@ impl Generator {
             DescriptorType::CombinedImageSampler() => "Sample",
             DescriptorType::StorageImage(_) => "WriteImage",
             DescriptorType::Sampler() => "Sampler",
+            DescriptorType::AccelStruct() => "Structure",
             _ => bail!("{descriptor:?} bindings are not supported"),
         };
         let (name, resource) = match glsl {
@@ -227,6 +236,7 @@ impl Generator {
                 (member.name.clone(), format!("Buffer<{}>", self.structs.rust_type(element)?.0))
             }
             Type::Sampler(_) => (name, "Sampler".into()),
+            Type::AccelStruct(_) => (name, "Structure".into()),
             _ => (name, "Image".into()),
         };
         let borrow = if kind.starts_with("Write") { "&'a mut" } else { "&'a" };

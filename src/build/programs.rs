@@ -1,11 +1,12 @@
 //! Compiles a folder of shaders. The files that share a stem are the stages of one program.
 
 use super::{
-    compile::{self, Compiled},
+    compile::{self, Compiled, Flavor},
     inputs::INPUTS,
     interface::Generator,
 };
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use std::{
     collections::BTreeMap,
     fs,
@@ -33,18 +34,41 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-pub fn build(folder: &Path) -> Result<Built> {
-    let mut programs: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    let mut generated = Generator::default();
-    let mut optimized = Vec::new();
-    for path in files(folder)? {
-        generated.add_constants(&fs::read_to_string(&path)?);
-        if compile::stage(&path).is_some() {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            programs.entry(name).or_default().push(compile::compile(&path, false)?);
-            let Compiled { file_name, spirv, .. } = compile::compile(&path, true)?;
-            optimized.push((file_name, spirv));
+/// One source file, in every form that is needed of it.
+struct Stage {
+    program: String,
+    /// With every binding, and with names.
+    reflected: Compiled,
+    optimized: Vec<(String, Vec<u32>)>,
+}
+
+impl Stage {
+    fn compile(path: &Path) -> Result<Self> {
+        let reflected = compile::compile(path, Flavor { optimized: false, ray_query: true })?;
+        let optimize = |ray_query| compile::compile(path, Flavor { optimized: true, ray_query });
+        let mut optimized = vec![(reflected.file_name.clone(), optimize(false)?.spirv)];
+        if reflected.traces_rays() {
+            optimized.push((compile::ray_query_name(&reflected.file_name), optimize(true)?.spirv));
         }
+        let program = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { program, reflected, optimized })
+    }
+}
+
+pub fn build(folder: &Path) -> Result<Built> {
+    let mut files = files(folder)?;
+    let mut generated = Generator::default();
+    for path in &files {
+        generated.add_constants(&fs::read_to_string(path)?);
+    }
+    files.retain(|path| compile::stage(path).is_some());
+    let stages: Vec<_> = files.par_iter().with_max_len(1).map(|path| Stage::compile(path)).collect::<Result<_>>()?;
+
+    let mut programs: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    let mut optimized = Vec::new();
+    for stage in stages {
+        programs.entry(stage.program).or_default().push(stage.reflected);
+        optimized.extend(stage.optimized);
     }
     for (name, stages) in &programs {
         generated.add_program(name, stages).with_context(|| folder.join(name).display().to_string())?;

@@ -33,7 +33,7 @@ pub fn run<'a>(
     rec: &mut Recorder,
     scene: &'a GpuScene,
     view: &'a View,
-    gbuffer: &'a Gbuffer,
+    gbuffer: Option<&'a Gbuffer>,
     mut latest: Radiance<'a>,
     earlier: &mut Option<EarlierFrame>,
 ) -> Result<Radiance<'a>> {
@@ -42,7 +42,7 @@ pub fn run<'a>(
         return Ok(latest);
     }
     let latest = latest.image(rec)?;
-    let mut smooth = if view.plan.temporal {
+    let mut smooth = if let Some(gbuffer) = gbuffer.filter(|_| view.plan.temporal) {
         let motion = follow(rec, scene, view, earlier);
         let latest = latest.clone();
         Radiance::Pending(Box::new(move |rec, destination| {

@@ -4,7 +4,7 @@ use super::{gbuffer::Gbuffer, lights::LightingInputs, radiance::Destination, til
 use crate::{
     gpu::{Image, Recorder},
     gpu_scene::GpuScene,
-    scene::Background,
+    scene::{Background, Ground},
     shaders,
 };
 use anyhow::Result;
@@ -14,11 +14,12 @@ pub fn is_black(scene: &GpuScene, view: &View) -> bool {
     kind(scene) == shaders::BACKGROUND_BLACK && !view.plan.ground
 }
 
-fn kind(scene: &GpuScene) -> u32 {
+pub fn kind(scene: &GpuScene) -> u32 {
     match &scene.environment {
         _ if scene.settings.background != Background::Environment => shaders::BACKGROUND_BACKDROP,
         None => shaders::BACKGROUND_BLACK,
         Some(environment) if environment.paper().is_some() => shaders::BACKGROUND_STUDIO,
+        Some(_) if scene.settings.ground == Ground::Projected => shaders::BACKGROUND_PROJECTED,
         Some(_) => shaders::BACKGROUND_ENVIRONMENT,
     }
 }
@@ -32,12 +33,15 @@ pub fn run(
     target: &mut Image,
 ) -> Result<()> {
     let LightingInputs { scene, view, shadows, .. } = *inputs;
-    let ground = view.plan.ground;
+    // Rays shade the ground later. Here it is only lit, if there is nothing else to show.
+    let ground = view.plan.ground && (!view.plan.traced || kind(scene) == shaders::BACKGROUND_BLACK);
+    let batch = inputs.batches.iter().find(|batch| batch.has_first_light).unwrap_or(&inputs.batches[0]);
     let to_display = destination == Destination::Display;
     let background = kind(scene);
+    let shows_environment = matches!(background, shaders::BACKGROUND_ENVIRONMENT | shaders::BACKGROUND_PROJECTED);
     let variant = shaders::BackgroundVariant {
         background,
-        environment_map: background == shaders::BACKGROUND_ENVIRONMENT,
+        environment_map: scene.environment.is_some() && (ground || shows_environment),
         ground,
         shadows: ground && view.plan.shadows,
         soft_shadows: ground && shadows.any_soft,
@@ -55,7 +59,10 @@ pub fn run(
         shadows: shadows.input(),
         visibility: inputs.visibility(gbuffer),
         tiles: tiles.input(),
+        lights: &batch.lights,
         target,
     };
-    tiles.dispatch(rec, shaders::BACKGROUND_TILES, variant, shaders::BackgroundPush { band: tiles.band }, shader)
+    let light_count = batch.count.min(shaders::MOST_GROUND_LIGHTS);
+    let push = shaders::BackgroundPush { band: tiles.band, light_count, shadow_count: batch.shadow_count };
+    tiles.dispatch(rec, shaders::BACKGROUND_TILES, variant, push, shader)
 }

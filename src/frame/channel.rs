@@ -22,6 +22,8 @@ pub enum Source {
     ShadowMaps,
     /// The difference that a pass makes to the picture.
     Change(Stage),
+    /// The light that has bounced at most once, or the rest.
+    Transport,
     Camera,
 }
 
@@ -32,7 +34,6 @@ pub enum Stage {
     Shadows,
     Lighting,
     Subsurface,
-    Bounce,
     Reflections,
     Transparency,
     AntiAliasing,
@@ -46,6 +47,7 @@ impl Source {
             Self::ShadowMaps => Stage::Shadows,
             Self::Lighting(_) => Stage::Lighting,
             Self::Change(stage) => stage,
+            Self::Transport => Stage::AntiAliasing,
             Self::Camera => Stage::Camera,
         }
     }
@@ -119,12 +121,14 @@ channels! {
     SheenLight = Source::Lighting(shaders::SHOW_SHEEN);
     Environment = Source::Lighting(shaders::SHOW_ENVIRONMENT);
     SubsurfaceLight = Source::Change(Stage::Subsurface);
-    Bounce = Source::Change(Stage::Bounce);
+    Bounce = Source::Transport;
     Reflections = Source::Change(Stage::Reflections);
     Transparency = Source::Change(Stage::Transparency);
     AntiAliasing = Source::Change(Stage::AntiAliasing);
     Exposure = Source::Camera;
     Bloom = Source::Camera;
+    DirectLight = Source::Transport;
+    IndirectLight = Source::Transport;
 }
 
 impl Channel {
@@ -133,7 +137,7 @@ impl Channel {
         match self.source() {
             Source::Gbuffer(..) | Source::ShadowMaps => false,
             Source::Lighting(_) => !matches!(self, Self::Shadows | Self::AmbientOcclusion | Self::LightCount),
-            Source::Change(_) => true,
+            Source::Change(_) | Source::Transport => true,
             Source::Camera => self == Self::Bloom,
         }
     }

@@ -78,7 +78,7 @@ pub struct Peel<'a> {
 /// The opaque surfaces.
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer> {
     let mut gbuffer = Gbuffer::new(rec, scene, view, Kind::Opaque, Area::whole(view.size))?;
-    let is_peeled = |material: usize| view.plan.transparency && scene.materials.each[material].translucent;
+    let is_peeled = |material: usize| view.plan.peels(&scene.materials.each[material]);
     let draws = draw_list::build(scene, view, &view.viewpoint(), |it| (!is_peeled(it)).then_some(it as u32));
     let (mut occluders, mut rest) = occlusion_cull::choose_occluders(rec, scene, view, draws);
     for draws in [&mut occluders, &mut rest] {
@@ -96,8 +96,8 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Gbuffer
 
 /// Those that a G-buffer of this kind may hold.
 pub fn drawn_materials<'a>(scene: &'a GpuScene, view: &View, kind: Kind) -> impl Iterator<Item = &'a Features> {
-    let has_layers = view.plan.transparency;
-    scene.materials.each.iter().filter(move |material| (has_layers && material.translucent) == (kind != Kind::Opaque))
+    let plan = view.plan;
+    scene.materials.each.iter().filter(move |material| plan.peels(material) == (kind != Kind::Opaque))
 }
 
 pub struct DrawList<'a> {
@@ -113,7 +113,7 @@ impl Gbuffer {
         let extras = drawn_materials(scene, view, kind).any(|material| material.extras);
         let planes = match kind {
             _ if plan.inspected => Planes { identity: true, coat: true, extras: true },
-            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface, coat, extras },
+            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface || plan.traced, coat, extras },
             Kind::Layer => Planes { identity: true, coat, extras },
             Kind::Exits => Planes::default(),
         };
@@ -270,7 +270,7 @@ fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: 
         cut_out: material.cut_out,
         dithered: material.dithered && !view.channel.is_some_and(Channel::is_data),
         two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
-        bulges: !scene.shadowed_lights().is_empty() && kind != Kind::Exits,
+        bulges: (view.plan.traced || !scene.shadowed_lights().is_empty()) && kind != Kind::Exits,
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,

@@ -48,6 +48,12 @@ pub fn run(
             let before = before(rec, view)?;
             show(rec, view, shaders::AS_CHANGE, after, &before)?
         }
+        // All that the raster method has of it is what its reflections change.
+        Some(Source::Transport) if !view.plan.shows_direct && !view.plan.traced => {
+            let after = radiance.image(rec)?;
+            let before = before(rec, view)?;
+            show(rec, view, shaders::AS_CHANGE, after, &before)?
+        }
         Some(Source::Lighting(shaders::SHOW_LIGHT_COUNT)) if for_display => {
             let counts = radiance.image(rec)?;
             show(rec, view, shaders::AS_HEAT, counts, counts)?
@@ -76,7 +82,8 @@ pub fn show_camera(
 
 /// If the channel is the change that `stage` is about to make, keeps a copy for `run` to compare with.
 pub fn keep_before(rec: &mut Recorder, view: &View, stage: Stage, radiance: &mut Radiance) -> Result<()> {
-    if view.channel.map(Channel::source) != Some(Source::Change(stage)) {
+    let stands_for_indirect = stage == Stage::Reflections && !view.plan.shows_direct && !view.plan.traced;
+    if view.channel.map(Channel::source) != Some(Source::Change(stage)) && !stands_for_indirect {
         return Ok(());
     }
     let radiance = radiance.image(rec)?;

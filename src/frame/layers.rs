@@ -53,13 +53,7 @@ impl<'a> Layers<'a> {
         opaque: &'a Gbuffer,
         layer_count: &mut LayerCount,
     ) -> Result<Option<Self>> {
-        let translucent = |material: usize| scene.materials.each[material].translucent.then_some(material as u32);
-        let mut draws = draw_list::build(scene, view, &view.viewpoint(), translucent);
-        draw_list::batch(rec, &mut draws);
-        let areas = draws.iter().map(|draw| Area::under(draw.bounds.footprint(), view.size));
-        let Some(area) = areas.reduce(Area::union) else { return Ok(None) };
-        let mut layers = Self { scene, view, opaque_depth: &opaque.depth, draws, area, peeled: Vec::new() };
-
+        let Some(mut layers) = Self::in_view(rec, scene, view, opaque) else { return Ok(None) };
         let count = layer_count.latest();
         let mut found = rec.buffer("layers_found", 1)?;
         rec.reset_buffer("layer_tiles", &mut found, &[0])?;
@@ -79,6 +73,25 @@ impl<'a> Layers<'a> {
         }
         layer_count.expect(rec, count, &found)?;
         Ok(Some(layers))
+    }
+
+    /// The nearest layer alone.
+    pub fn nearest(
+        rec: &mut Recorder,
+        scene: &'a GpuScene,
+        view: &'a View,
+        opaque: &'a Gbuffer,
+    ) -> Result<Option<Gbuffer>> {
+        Self::in_view(rec, scene, view, opaque).map(|layers| layers.draw_next(rec, None, false)).transpose()
+    }
+
+    fn in_view(rec: &Recorder, scene: &'a GpuScene, view: &'a View, opaque: &'a Gbuffer) -> Option<Self> {
+        let translucent = |material: usize| view.plan.peels(&scene.materials.each[material]).then_some(material as u32);
+        let mut draws = draw_list::build(scene, view, &view.viewpoint(), translucent);
+        draw_list::batch(rec, &mut draws);
+        let areas = draws.iter().map(|draw| Area::under(draw.bounds.footprint(), view.size));
+        let area = areas.reduce(Area::union)?;
+        Some(Self { scene, view, opaque_depth: &opaque.depth, draws, area, peeled: Vec::new() })
     }
 
     pub fn take_farthest(&mut self, rec: &mut Recorder) -> Result<Option<Layer>> {

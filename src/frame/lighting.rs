@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     gpu::{Format, Image, Recorder},
-    gpu_scene::{Features, GpuScene},
+    gpu_scene::GpuScene,
     shaders::{self, LAYERED_TILES, LightingPush, LightingVariant, PLAIN_TILES},
 };
 use anyhow::Result;
@@ -48,6 +48,7 @@ pub fn run<'a>(rec: &mut Recorder, inputs: &'a LightingInputs, gbuffer: &'a Gbuf
     let is_opaque = gbuffer.kind == Kind::Opaque;
     let has_subsurface = is_opaque && view.plan.subsurface;
     let has_reflections = is_opaque && view.plan.reflections;
+    let lets_through = !is_opaque || (view.plan.traced && inputs.scene.materials.any.solid);
     let format = view.radiance_format();
     let has_many_materials = inputs.scene.materials.each.len() > MOST_MATERIALS_IN_HALF;
     let subsurface_format = if has_many_materials { Format::R32G32B32A32_SFLOAT } else { format };
@@ -56,8 +57,9 @@ pub fn run<'a>(rec: &mut Recorder, inputs: &'a LightingInputs, gbuffer: &'a Gbuf
         gbuffer,
         has_subsurface,
         has_reflections,
+        lets_through,
         subsurface_irradiance: rec.image_if(has_subsurface, "subsurface_irradiance", subsurface_format, view.size)?,
-        transmittance: rec.image_if(!is_opaque, "transmittance", format, view.size)?,
+        transmittance: rec.image_if(lets_through, "transmittance", format, view.size)?,
         specular_lobe: SpecularLobe {
             albedo: rec.image_if(has_reflections, "lobe_albedo", format, view.size)?,
             environment: rec.image_if(has_reflections, "lobe_environment", format, view.size)?,
@@ -80,6 +82,7 @@ struct Pass<'a> {
     gbuffer: &'a Gbuffer,
     has_subsurface: bool,
     has_reflections: bool,
+    lets_through: bool,
     subsurface_irradiance: Image,
     transmittance: Image,
     specular_lobe: SpecularLobe,
@@ -198,12 +201,13 @@ impl Pass<'_> {
             shadows: has_shadows,
             soft_shadows: has_shadows && shadows.any_soft,
             tinted_shadows: has_shadows && shadows.is_tinted,
-            ambient: view.plan.ambient,
-            environment_map: scene.environment.is_some(),
+            ambient: view.plan.ambient && !view.plan.traced,
+            environment_map: scene.environment.is_some() && !view.plan.traced,
             occluded: view.plan.occlusion && is_opaque,
             subsurface: self.has_subsurface && tile_shader.possible_lobes & shaders::EXTRA_LOBES != 0,
             reflections: self.has_reflections,
-            translucent: !is_opaque,
+            translucent: self.lets_through,
+            traced: view.plan.traced,
             to_display,
             curve: if to_display { tone_map::curve(scene, view) } else { 0 },
             ..Default::default()
@@ -234,7 +238,7 @@ impl TileShader {
         if scene.materials.editable {
             return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes: u32::MAX, certain_lobes: 0 }];
         }
-        let lobes = Vec::from_iter(gbuffer::drawn_materials(scene, view, kind).map(lobes_of));
+        let lobes = Vec::from_iter(gbuffer::drawn_materials(scene, view, kind).map(|material| material.lobes()));
         let possible_lobes = lobes.iter().fold(0, |all, one| all | one);
         let certain_lobes = lobes.iter().fold(possible_lobes, |all, one| all & one);
         match possible_lobes != 0 && lobes.contains(&0) {
@@ -242,13 +246,4 @@ impl TileShader {
             false => vec![Self { tile_kind: PLAIN_TILES, possible_lobes, certain_lobes }],
         }
     }
-}
-
-fn lobes_of(material: &Features) -> u32 {
-    let bit = |has: bool, lobe: u32| if has { lobe } else { 0 };
-    bit(material.metal, shaders::METAL_LOBE)
-        | bit(material.anisotropy, shaders::ANISOTROPIC_LOBE)
-        | bit(material.coat, shaders::COAT_LOBE)
-        | bit(material.coat_anisotropy, shaders::ANISOTROPIC_COAT_LOBE)
-        | bit(material.extras, shaders::EXTRA_LOBES)
 }

@@ -61,7 +61,7 @@ impl<'a> LightingInputs<'a> {
         let mut runs = Vec::from_iter(order.chunks(BATCH_SIZE as usize));
         let may_emit = scene.materials.any.extras || scene.materials.editable;
         let has_much_beside_lights = view.plan.ambient || view.plan.reflections || may_emit;
-        if runs.is_empty() || (rec.gpu().tuning.splits_lighting && has_much_beside_lights) {
+        if runs.is_empty() || (rec.gpu().tuning.splits_lighting && has_much_beside_lights && !view.plan.traced) {
             runs.insert(0, &[]);
         }
         let mut batches = Vec::new();
@@ -98,7 +98,7 @@ fn exposed_color(light: &Light, view: &View) -> Vec3 {
     light.color * light.intensity * view.parameters.exposure
 }
 
-fn place(light: &Light, view: &View) -> (shaders::Light, LightVolume) {
+pub fn place(light: &Light, view: &View) -> (shaders::Light, LightVolume) {
     let apex = view.view_from_world.transform_point3(light.position).as_vec3();
     let axis = view.view_from_world.transform_vector3(light.direction.as_dvec3()).as_vec3();
     let is_local = light.kind != LightKind::Directional;

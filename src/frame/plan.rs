@@ -5,12 +5,19 @@ use super::{
     request::{Output, Request},
 };
 use crate::{
-    gpu_scene::GpuScene,
-    scene::{Exposure, LightKind, Settings},
+    gpu_scene::{Features, GpuScene},
+    scene::{Exposure, LightKind, Method, Settings},
 };
 
 #[derive(Clone, Copy)]
 pub struct Plan {
+    /// Rays do the work of the passes for shadows, occlusion, reflections and solids: the hybrid method.
+    pub traced: bool,
+    /// The path method, which draws no G-buffer.
+    pub paths: bool,
+    /// Which light is shown, by how often it has bounced.
+    pub shows_direct: bool,
+    pub shows_indirect: bool,
     /// The G-buffer is to be shown, so every surface writes every plane, and nothing is lit.
     pub inspected: bool,
     /// The part of the lighting that is shown in place of all of it.
@@ -22,8 +29,6 @@ pub struct Plan {
     /// The studio's floor has something to show.
     pub ground: bool,
     pub subsurface: bool,
-    /// Traced light takes the place of the occlusion's estimate. Rays can't find the studio's unseen floor.
-    pub bounce: bool,
     pub reflections: bool,
     pub transparency: bool,
     pub specular_anti_aliasing: bool,
@@ -38,6 +43,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether a material is drawn in layers, and not into the opaque G-buffer.
+    pub fn peels(&self, material: &Features) -> bool {
+        self.transparency && material.translucent && !(self.traced && material.solid)
+    }
+
     pub fn new(scene: &GpuScene, request: &Request) -> Self {
         let settings = &scene.settings;
         let materials = scene.materials.any;
@@ -46,21 +56,28 @@ impl Plan {
         let last_stage = source.map_or(Stage::Camera, Source::stage);
         let reaches = |stage: Stage| last_stage >= stage;
         let inspected = !reaches(Stage::Shadows);
+        let method = match channel {
+            Some(Channel::Bounce) if scene.is_traceable && settings.ambient_occlusion => Method::Hybrid,
+            // The other channels show passes of the raster method.
+            _ if request.is_draft || !reaches(Stage::AntiAliasing) => Method::Raster,
+            _ => scene.method(),
+        };
+        let is_raster = method == Method::Raster;
+        let traced = method == Method::Hybrid;
+        let is_peeled = |material: &Features| material.translucent && !(traced && material.solid);
 
         let ambient_lights = || scene.lights.iter().filter(|light| light.kind == LightKind::Ambient);
         let ambient = scene.environment.is_some() || ambient_lights().next().is_some();
-        let shadows = !inspected && !scene.shadowed_lights().is_empty();
-        let occlusion = reaches(Stage::Lighting)
+        let shadows = is_raster && !inspected && !scene.shadowed_lights().is_empty();
+        let occlusion = is_raster
+            && reaches(Stage::Lighting)
             && settings.ambient_occlusion
             && (ambient || channel == Some(Channel::AmbientOcclusion));
         let temporal = request.temporal && settings.anti_aliasing && reaches(Stage::AntiAliasing);
         let has_samples = request.sample.count > 1 && !temporal;
-        let has_light_to_bounce = || scene.environment.is_some() || ambient_lights().any(|light| light.intensity > 0.0);
-        let bounce = (has_samples || channel == Some(Channel::Bounce))
-            && reaches(Stage::Bounce)
-            && occlusion
-            && scene.floor.is_none()
-            && has_light_to_bounce();
+        let shades_ground =
+            if is_raster { shadows || occlusion } else { settings.shadows || settings.ambient_occlusion };
+        let is_above_ground = scene.floor.is_some_and(|floor| is_raster || request.camera.position.y > floor);
 
         let is_tone_mapped = request.output == Output::Display && channel.is_none_or(Channel::is_light);
         let metered = settings.exposure == Exposure::Auto && (is_tone_mapped || channel == Some(Channel::Exposure));
@@ -69,22 +86,30 @@ impl Plan {
             bloom || settings.chromatic_aberration > 0.0 || settings.white_balance != Settings::default().white_balance;
         let plain_camera = is_tone_mapped && channel.is_none() && !metered && !has_lens;
         Self {
+            traced,
+            paths: method == Method::Path,
+            shows_direct: !matches!(channel, Some(Channel::IndirectLight | Channel::Bounce)),
+            shows_indirect: channel != Some(Channel::DirectLight),
             inspected,
             lighting_channel: if let Some(Source::Lighting(shown)) = source { Some(shown) } else { None },
             shadows,
             ambient,
             occlusion,
-            ground: scene.floor.is_some() && (shadows || occlusion) && reaches(Stage::Subsurface),
+            ground: is_above_ground && shades_ground && reaches(Stage::Subsurface),
             subsurface: materials.subsurface && reaches(Stage::Subsurface),
-            bounce,
-            reflections: settings.reflections
+            reflections: is_raster
+                && settings.reflections
+                && channel != Some(Channel::DirectLight)
+                && channel != Some(Channel::Bounce)
                 && (materials.glossy || scene.materials.editable)
                 && reaches(Stage::Reflections),
-            transparency: materials.translucent && reaches(Stage::Transparency),
+            transparency: materials.translucent
+                && scene.materials.each.iter().any(is_peeled)
+                && reaches(Stage::Transparency),
             specular_anti_aliasing: !inspected && settings.anti_aliasing && (temporal || request.sample.count > 1),
             temporal,
             accumulate: has_samples,
-            tone_maps_samples: has_samples && plain_camera,
+            tone_maps_samples: has_samples && plain_camera && method != Method::Path,
             metered,
             bloom,
             plain_camera,

@@ -16,12 +16,19 @@ pub fn factor(scene: &GpuScene, request: &Request) -> f32 {
     match scene.settings.exposure {
         _ if request.channel.is_some_and(Channel::is_data) => 1.0,
         Exposure::Stops(stops) if is_exposed => stops.exp2(),
+        Exposure::Environment if is_exposed => by_environment(scene).unwrap_or(1.0),
         _ => (-typical_radiance(scene).log2().round()).exp2(),
     }
 }
 
+/// As an incident light meter would have it, for the environment's image at an intensity of 1.
+pub fn by_environment(scene: &GpuScene) -> Option<f32> {
+    let has_image = scene.environment.as_ref().is_some_and(|given| given.image.is_some());
+    Some(scene.environment_maps.brightest_white.recip()).filter(|factor| has_image && factor.is_normal())
+}
+
 /// Roughly what a white surface in the scene would show. Half floats have room for an error of a thousand times.
-fn typical_radiance(scene: &GpuScene) -> f32 {
+pub fn typical_radiance(scene: &GpuScene) -> f32 {
     let distance = |light: &Light| light.position.distance(scene.subject.center()).max(scene.subject.radius());
     let sum = irradiance(scene, distance).max(scene.materials.brightest_emission / 16.0);
     if sum.is_normal() { sum } else { 1.0 }

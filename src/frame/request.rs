@@ -15,6 +15,8 @@ pub struct Request {
     pub sample: Sample,
     /// Whether this is one of a run of frames with a moving camera, to be blended with those before it.
     pub temporal: bool,
+    /// Whether it is to be quick, and so by the raster method whatever the scene's is.
+    pub is_draft: bool,
     pub channel: Option<Channel>,
     pub output: Output,
     pub reuse: Reuse,
@@ -30,6 +32,7 @@ impl Request {
             tile: Tile::WHOLE,
             sample,
             temporal: false,
+            is_draft: false,
             channel: None,
             output: Output::Display,
             reuse: Reuse::Unchanged,
@@ -37,7 +40,7 @@ impl Request {
     }
 
     pub fn moving(camera: Camera, size: UVec2, reuse: Reuse) -> Self {
-        Self { temporal: true, reuse, ..Self::still(camera, size, Sample::ONLY) }
+        Self { temporal: true, is_draft: true, reuse, ..Self::still(camera, size, Sample::ONLY) }
     }
 
     pub fn for_tile(self, tile: Tile) -> Self {

@@ -35,6 +35,7 @@ pub fn scene_points(rec: &mut Recorder, scene: &GpuScene, view: &View, hits: &[H
         hits: &rec.upload("hits", hits)?,
         points: &mut points,
     };
-    rec.dispatch(UVec3::new(hits.len() as u32, 1, 1), (), (), shader)?;
+    let variant = shaders::SurfaceProbeVariant { scene_maps: u32::MAX, scene_tangents: true, scene_colors: true };
+    rec.dispatch(UVec3::new(hits.len() as u32, 1, 1), variant, (), shader)?;
     rec.read_buffer(&points)
 }

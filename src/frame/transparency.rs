@@ -3,6 +3,7 @@
 
 use super::{
     channel::Stage,
+    compose,
     gbuffer::Gbuffer,
     inspect,
     layer_count::LayerCount,
@@ -11,6 +12,7 @@ use super::{
     lights::LightingInputs,
     radiance::Radiance,
     tile_sort::Tiles,
+    traced_light::TracedLight,
 };
 use crate::{
     gpu::{Image, Recorder},
@@ -22,6 +24,7 @@ pub fn run(
     rec: &mut Recorder,
     inputs: &LightingInputs,
     opaque: &Gbuffer,
+    traced: Option<&TracedLight>,
     layer_count: &mut LayerCount,
     radiance: &mut Radiance,
 ) -> Result<()> {
@@ -33,7 +36,7 @@ pub fn run(
     let radiance = radiance.image(rec)?;
     let Some(mut layers) = Layers::peel(rec, scene, view, opaque, layer_count)? else { return Ok(()) };
     while let Some(layer) = layers.take_farthest(rec)? {
-        composite(rec, inputs, opaque, &layer, radiance)?;
+        composite(rec, inputs, opaque, traced, &layer, radiance)?;
     }
     Ok(())
 }
@@ -43,11 +46,13 @@ fn composite(
     rec: &mut Recorder,
     inputs: &LightingInputs,
     opaque: &Gbuffer,
+    traced: Option<&TracedLight>,
     Layer { gbuffer, exits }: &Layer,
     radiance: &mut Image,
 ) -> Result<()> {
     let LightingInputs { scene, view, .. } = *inputs;
-    let lit = lighting::run(rec, inputs, gbuffer)?;
+    let mut lit = lighting::run(rec, inputs, gbuffer)?;
+    compose::run(rec, inputs, gbuffer, traced, &mut lit.subsurface_irradiance, &mut lit.radiance)?;
     let mut layer = lit.radiance.into_image(rec)?;
     let tiles = Tiles::sorted(rec, view, gbuffer, gbuffer.area, false)?;
     let group_width = rec.gpu().tuning.threads_per_tile;
@@ -57,6 +62,7 @@ fn composite(
         environment_map: scene.environment.is_some(),
         queued: true,
         group_width,
+        ..Default::default()
     };
     let exits = exits.as_ref().unwrap_or(gbuffer);
     let shader = shaders::Transparency {

@@ -3,6 +3,7 @@
 use super::{
     channel::Channel,
     clip_box::Viewpoint,
+    lens::LensPoint,
     placements::Placements,
     plan::Plan,
     pre_exposure,
@@ -24,6 +25,9 @@ const NEAR_SHARE: f64 = 2e-5;
 
 /// Temporal anti-aliasing goes round this many places in the pixel.
 const TEMPORAL_SAMPLES: u32 = 8;
+
+/// The models shade the ground out to this many times their radius.
+const GROUND_RADII: f64 = 4.0;
 
 /// This leaves room for sums in a 32-bit float.
 const LARGEST_LINEAR: f32 = 1e32;
@@ -58,7 +62,9 @@ impl View {
     pub fn new(rec: &mut Recorder, scene: &GpuScene, request: Request) -> Result<Self> {
         let Camera { position, target, up, projection } = request.camera;
         let rotation: DMat3 = glam::dcamera::rh::view::look_at_mat3(position, target, up);
-        let view_from_world = DAffine3::from_mat3(rotation) * DAffine3::from_translation(-position);
+        let lens = LensPoint::of(&scene.settings, &request);
+        let eye = position + rotation.transpose() * lens.offset;
+        let view_from_world = DAffine3::from_mat3(rotation) * DAffine3::from_translation(-eye);
         let looks_at_subject = scene.subject.distance_to(target) <= 4.0 * scene.subject.radius();
         let bounds = if looks_at_subject { scene.subject } else { scene.bounds };
         // Only an orthographic view loses precision to a far speck.
@@ -84,10 +90,12 @@ impl View {
         let sample = if plan.temporal { cycling } else { request.sample };
         let jitter = if request.channel.is_some_and(Channel::is_data) { Vec2::ZERO } else { sample.jitter() };
         let Window { scale, shift } = Window::of(&request, jitter);
+        let shift = shift + lens.shift / half_plane;
         let frame_from_picture =
             Mat4::from_scale(scale.recip().extend(1.0)) * Mat4::from_translation(-shift.extend(0.0));
 
-        let ground = rotation.y_axis.extend(position.y - scene.floor.unwrap_or_default());
+        let ground = rotation.y_axis.extend(eye.y - scene.floor.unwrap_or_default());
+        let under_models = scene.subject.center().with_y(scene.floor.unwrap_or_default());
         let exposure = pre_exposure::factor(scene, &request);
         let is_linear = request.output == Output::Linear;
         let parameters = shaders::View {
@@ -105,6 +113,9 @@ impl View {
             bright: if is_linear { (exposure * pre_exposure::brightest_matte(scene)).min(LARGEST_LINEAR) } else { 1.0 },
             emission_scale: scene.materials.emission_scale(),
             ground: ground.as_vec4(),
+            ground_center: view_from_world.transform_point3(under_models).as_vec3(),
+            ground_radius: (GROUND_RADII * scene.subject.radius()).max(1e-18) as f32,
+            lens_offset: lens.offset.as_vec3(),
             noise_offset: (sample.index as f32 * 0.618_034).fract(),
             ..Default::default()
         };

@@ -59,7 +59,11 @@ pub struct Adapter {
     /// What a device that is less than Vulkan, as MoltenVK is, can do all the same.
     pub portability: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
     pub reports_statistics: bool,
+    pub has_ray_queries: bool,
 }
+
+pub const RAY_QUERY_EXTENSIONS: [&CStr; 3] =
+    [ash::khr::ray_query::NAME, ash::khr::acceleration_structure::NAME, ash::khr::deferred_host_operations::NAME];
 
 /// The G-buffer pass takes a material's 19 maps and two depths.
 const SAMPLED_IMAGES: u32 = 21;
@@ -161,6 +165,8 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         most_buffer_bytes: maintenance.max_buffer_size,
         portability,
         reports_statistics: offers(ash::khr::pipeline_executable_properties::NAME),
+        // A device that has an extension has its main feature, and with these also `bufferDeviceAddress`.
+        has_ray_queries: RAY_QUERY_EXTENSIONS.into_iter().all(offers),
     }
 }
 

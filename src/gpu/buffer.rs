@@ -29,13 +29,18 @@ impl BufferMemory {
             size >> 20,
             most >> 20
         );
-        let usage = Usage::TRANSFER_SRC
+        let mut usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
             | Usage::VERTEX_BUFFER
             | Usage::INDEX_BUFFER
             | Usage::INDIRECT_BUFFER;
+        if gpu.uses_ray_queries() {
+            usage |= Usage::SHADER_DEVICE_ADDRESS
+                | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        }
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         let raw = unsafe { gpu.raw.create_buffer(&info, None) }.explain(&format!("create {name}"))?;
         let mut memory = Self { gpu: gpu.clone(), raw, size, history: Mutex::default(), allocation: None };
@@ -100,6 +105,10 @@ impl<T: Pod> Buffer<T> {
         let size = Self::bytes_for(range.len());
         assert!(offset + size <= self.span.size, "{} has no elements {range:?}", self.span.name);
         Self::from_span(Span { offset: self.span.offset + offset, size, ..self.span.clone() })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.span.size
     }
 
     /// The same bytes as another type.

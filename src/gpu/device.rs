@@ -76,7 +76,7 @@ impl Gpu {
             device: gpu.raw.clone(),
             physical_device: gpu.adapter.raw,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            buffer_device_address: gpu.adapter.has_ray_queries,
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
         });
         gpu.allocator = Mutex::new(Some(allocator.explain("set up the memory allocator")?));
@@ -86,6 +86,15 @@ impl Gpu {
 
     pub fn info(&self) -> &DeviceInfo {
         &self.adapter.info
+    }
+
+    pub fn uses_ray_queries(&self) -> bool {
+        self.adapter.has_ray_queries && self.tuning.ray_queries
+    }
+
+    /// The most that a shader can read as one buffer.
+    pub fn most_storage_bytes(&self) -> u64 {
+        self.adapter.limits.max_storage_buffer_range.into()
     }
 
     pub fn draws_edges(&self) -> bool {
@@ -157,7 +166,8 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         adapter.portability.map(|_| ash::khr::portability_subset::NAME),
         adapter.reports_statistics.then_some(ash::khr::pipeline_executable_properties::NAME),
     ];
-    let extensions: Vec<_> = extensions.into_iter().flatten().map(|name| name.as_ptr()).collect();
+    let for_rays = adapter::RAY_QUERY_EXTENSIONS.into_iter().filter(|_| adapter.has_ray_queries);
+    let extensions: Vec<_> = extensions.into_iter().flatten().chain(for_rays).map(|name| name.as_ptr()).collect();
 
     let features = vk::PhysicalDeviceFeatures::default()
         .independent_blend(true)
@@ -174,6 +184,9 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
     let mut portability = adapter.portability;
     let mut statistics =
         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+    let mut addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures::default().buffer_device_address(true);
+    let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
+    let mut ray_queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)
@@ -181,6 +194,9 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
         .push_next(&mut features_1_3);
     if let Some(offered) = &mut portability {
         info = info.push_next(offered);
+    }
+    if adapter.has_ray_queries {
+        info = info.push_next(&mut addresses).push_next(&mut structures).push_next(&mut ray_queries);
     }
     if adapter.reports_statistics {
         info = info.push_next(&mut statistics);

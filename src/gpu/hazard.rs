@@ -18,6 +18,17 @@ impl Use {
     pub const VERTICES: Self = Self::new(Stages::VERTEX_INPUT, Access::VERTEX_ATTRIBUTE_READ, Layout::UNDEFINED);
     pub const COMMANDS: Self = Self::new(Stages::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Layout::UNDEFINED);
     pub const TEXTURE: Self = Self::new(Stages::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
+    pub const BUILD_FROM: Self =
+        Self::new(Stages::ACCELERATION_STRUCTURE_BUILD_KHR, Access::SHADER_READ, Layout::UNDEFINED);
+    pub const BUILD_WITH: Self =
+        Self::new(Stages::ACCELERATION_STRUCTURE_BUILD_KHR, Access::ACCELERATION_STRUCTURE_READ_KHR, Layout::UNDEFINED);
+    pub const BUILD_INTO: Self = Self::new(
+        Stages::ACCELERATION_STRUCTURE_BUILD_KHR,
+        Access::from_raw(
+            Access::ACCELERATION_STRUCTURE_READ_KHR.as_raw() | Access::ACCELERATION_STRUCTURE_WRITE_KHR.as_raw(),
+        ),
+        Layout::UNDEFINED,
+    );
     pub const COLOR_TARGET: Self = Self::new(
         Stages::COLOR_ATTACHMENT_OUTPUT,
         Access::from_raw(Access::COLOR_ATTACHMENT_READ.as_raw() | Access::COLOR_ATTACHMENT_WRITE.as_raw()),
@@ -40,6 +51,7 @@ impl Use {
         self.access
             & (Access::SHADER_WRITE
                 | Access::TRANSFER_WRITE
+                | Access::ACCELERATION_STRUCTURE_WRITE_KHR
                 | Access::COLOR_ATTACHMENT_WRITE
                 | Access::DEPTH_STENCIL_ATTACHMENT_WRITE)
     }

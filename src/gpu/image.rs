@@ -15,7 +15,9 @@ pub enum Shape {
     Attachment,
     /// Copied into once, then only sampled.
     Texture,
-    /// The same, but its left and right edges meet.
+    /// Copied into once, then only fetched from.
+    Table,
+    /// A texture whose left and right edges meet.
     Panorama,
     /// Six faces, copied into a level at a time.
     Cube,
@@ -55,6 +57,7 @@ impl ImageSpec {
         let copied = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let (usage, features) = match self.shape {
             Shape::Attachment => return (Usage::COLOR_ATTACHMENT | copied, Feature::COLOR_ATTACHMENT),
+            Shape::Table => (Usage::empty(), Feature::empty()),
             Shape::Texture | Shape::Panorama | Shape::Cube => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
             Shape::Target if self.is_depth() => (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT),
             Shape::Target => {

@@ -1,6 +1,6 @@
 //! Pipelines and their layouts, made on first use and kept as long as the device.
 
-use super::{Constant, Gpu, Program, buffer::AttributeLayout, device::lock, error::Explain, material_set};
+use super::{Constant, Gpu, Program, SlotKind, buffer::AttributeLayout, device::lock, error::Explain, material_set};
 use anyhow::Result;
 use ash::vk;
 use std::{
@@ -123,7 +123,7 @@ impl super::Recorder {
             if lock(&pipelines.replaced).insert(file.clone(), spirv.clone()) == Some(spirv) {
                 continue;
             }
-            let program = file.rsplit_once('.').map(|(stem, _)| stem);
+            let program = file.split_once('.').map(|(stem, _)| stem);
             for (_, pipeline) in lock(&pipelines.compiled).extract_if(|recipe, _| Some(recipe.program.name) == program)
             {
                 // SAFETY: the device is idle, and nothing has been recorded since.
@@ -154,8 +154,8 @@ impl Gpu {
             unsafe { self.raw.create_descriptor_set_layout(&info, None) }.explain("create a descriptor layout")
         };
         let stages = program.stage_flags();
-        let slots: Vec<_> =
-            program.slots.iter().map(|slot| binding(slot.binding, slot.kind.descriptor_type(), 1, stages)).collect();
+        let slots = program.slots.iter().filter(|slot| slot.kind != SlotKind::Structure || self.uses_ray_queries());
+        let slots: Vec<_> = slots.map(|slot| binding(slot.binding, slot.kind.descriptor_type(), 1, stages)).collect();
         let mut sets = vec![create(&slots)?];
         if program.map_count > 0 {
             let maps = binding(0, material_set::MAPS, program.map_count, vk::ShaderStageFlags::FRAGMENT);
@@ -218,7 +218,8 @@ impl Gpu {
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
         let depth_only = graphics.is_some_and(|state| state.raster.depth_only);
         let mut stages = Vec::new();
-        for stage in program.stages {
+        let has_ray_queries = self.uses_ray_queries() && !program.ray_query_stages.is_empty();
+        for stage in if has_ray_queries { program.ray_query_stages } else { program.stages } {
             if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
                 continue;
             }

@@ -300,6 +300,13 @@ impl Recorder {
                         [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout: usage.layout }];
                     unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };
                 }
+                Resource::Structure(structure) => {
+                    let Some(raw) = self.use_structure(structure, usage) else { continue };
+                    let raws = [raw];
+                    let mut info =
+                        vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&raws);
+                    unsafe { gpu.raw.update_descriptor_sets(&[write.descriptor_count(1).push_next(&mut info)], &[]) };
+                }
                 Resource::Sampler(Sampler(sampler)) => {
                     let info = [vk::DescriptorImageInfo::default().sampler(*sampler)];
                     unsafe { gpu.raw.update_descriptor_sets(&[write.image_info(&info)], &[]) };

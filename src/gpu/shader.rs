@@ -1,6 +1,6 @@
 //! What `build.rs` tells us about a GLSL program.
 
-use super::{Attribute, Image, Sampler, buffer::Span, hazard::Use};
+use super::{Attribute, Image, Sampler, Structure, buffer::Span, hazard::Use};
 use ash::vk;
 use bytemuck::Pod;
 
@@ -31,11 +31,14 @@ pub enum Resource<'a> {
     Buffer(&'a Span),
     Image(&'a Image),
     Sampler(Sampler),
+    Structure(&'a Structure),
 }
 
 pub struct Program {
     pub name: &'static str,
     pub stages: &'static [Stage],
+    /// What takes their place on a device that uses ray queries, if the program traces rays.
+    pub ray_query_stages: &'static [Stage],
     /// Set 0.
     pub slots: &'static [Slot],
     /// The length of the array of maps in set 1, or 0 if there is no such set.
@@ -101,6 +104,8 @@ pub enum SlotKind {
     WriteImage,
     /// `sampler`.
     Sampler,
+    /// `accelerationStructureEXT`. A device that uses no ray queries leaves it out.
+    Structure,
 }
 
 impl SlotKind {
@@ -112,6 +117,7 @@ impl SlotKind {
             Self::Sample | Self::Compare => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
             Self::WriteImage => vk::DescriptorType::STORAGE_IMAGE,
             Self::Sampler => vk::DescriptorType::SAMPLER,
+            Self::Structure => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
         }
     }
 
@@ -121,6 +127,7 @@ impl SlotKind {
             if program.is_compute() { Stages::COMPUTE_SHADER } else { Stages::VERTEX_SHADER | Stages::FRAGMENT_SHADER };
         match self {
             Self::Uniform => Use::new(stages, Access::UNIFORM_READ, Layout::UNDEFINED),
+            Self::Structure => Use::new(stages, Access::ACCELERATION_STRUCTURE_READ_KHR, Layout::UNDEFINED),
             Self::WriteBuffer | Self::WriteImage => {
                 Use::new(stages, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL)
             }

@@ -77,7 +77,7 @@ impl Submission {
         let index = self.sets_allocated / Self::SETS_PER_POOL;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Kind;
-            let kinds = [
+            let mut kinds = vec![
                 Kind::UNIFORM_BUFFER,
                 Kind::STORAGE_BUFFER,
                 Kind::SAMPLED_IMAGE,
@@ -85,9 +85,10 @@ impl Submission {
                 Kind::STORAGE_IMAGE,
                 Kind::SAMPLER,
             ];
-            // No program has more than 16 bindings of one kind.
-            let sizes =
-                kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 16 * Self::SETS_PER_POOL as u32 });
+            kinds.extend(self.gpu.uses_ray_queries().then_some(Kind::ACCELERATION_STRUCTURE_KHR));
+            // No program has more than 24 bindings of one kind.
+            let size = |ty| vk::DescriptorPoolSize { ty, descriptor_count: 24 * Self::SETS_PER_POOL as u32 };
+            let sizes = Vec::from_iter(kinds.into_iter().map(size));
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(Self::SETS_PER_POOL as u32).pool_sizes(&sizes);
             self.descriptor_pools.push(unsafe { device.create_descriptor_pool(&info, None) }.explain(task)?);
         }

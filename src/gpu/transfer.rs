@@ -44,6 +44,15 @@ impl Recorder {
         Ok(())
     }
 
+    pub fn clear_buffer<T: Pod>(&mut self, pass: &'static str, buffer: &mut Buffer<T>) -> Result<()> {
+        let span = &buffer.span;
+        self.begin_pass(pass)?;
+        self.use_buffer(span, Use::COPY_TO);
+        self.flush_barriers();
+        unsafe { self.gpu.raw.cmd_fill_buffer(self.current.commands, span.memory.raw, span.offset, span.size, 0) };
+        Ok(())
+    }
+
     /// Fills one level from tightly packed rows, the top one first. A cube's faces follow each other.
     pub fn write_image(&mut self, image: &mut Image, level: u32, bytes: &[u8]) -> Result<()> {
         let size = image.spec().level_size(level);

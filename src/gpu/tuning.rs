@@ -14,6 +14,8 @@ pub struct Tuning {
     /// by running many waves, and the one shader that does all three takes too many registers for that. A software
     /// driver would only pay for reading each pixel three times.
     pub splits_lighting: bool,
+    /// Whether rays go through `VK_KHR_ray_query`, if the device has it. lavapipe's is slower than our own walk of a tree.
+    pub ray_queries: bool,
     /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
     pub sorts_draws_by_state: bool,
     /// Occlusion culling costs more than it saves with fewer triangles than this...
@@ -26,6 +28,8 @@ pub struct Tuning {
     /// The most work in one submission, which the system's watchdog allows about two seconds. One unit is the shading
     /// of one pixel by one light, of which an old laptop does 2^29 a second.
     pub work_per_submission: u64,
+    /// The viewer answers its user between steps of tracing, which each measure this many pixels.
+    pub traced_pixels_per_step: u64,
     /// The viewer's first draft has this share of the window's width and height.
     pub first_draft_scale: f32,
     /// Frames in flight keep a GPU busy. On the processor they would only make the window lag.
@@ -40,28 +44,33 @@ impl Tuning {
     pub const DISCRETE: Self = Self {
         threads_per_tile: 64,
         splits_lighting: true,
+        ray_queries: true,
         sorts_draws_by_state: true,
         occlusion_culling_triangles: 100_000.0,
         occlusion_culling_triangles_per_pixel: 0.0,
         anisotropic_while_moving: true,
         work_per_submission: 1 << 32,
+        traced_pixels_per_step: 1 << 22,
         first_draft_scale: 1.0,
         viewer_waits_for_frames: false,
         most_picture_sizes: usize::MAX,
     };
 
     /// For a GPU that may be small and old.
-    pub const INTEGRATED: Self = Self { work_per_submission: 1 << 28, ..Self::DISCRETE };
+    pub const INTEGRATED: Self =
+        Self { work_per_submission: 1 << 28, traced_pixels_per_step: 1 << 18, ..Self::DISCRETE };
 
     /// For a driver that runs on the processor.
     pub const SOFTWARE: Self = Self {
         threads_per_tile: 8,
         splits_lighting: false,
+        ray_queries: false,
         sorts_draws_by_state: false,
         occlusion_culling_triangles: 0.0,
         occlusion_culling_triangles_per_pixel: 1.0 / 8.0,
         anisotropic_while_moving: false,
         work_per_submission: 1 << 32,
+        traced_pixels_per_step: 1 << 16,
         first_draft_scale: 0.5,
         viewer_waits_for_frames: true,
         most_picture_sizes: 48,

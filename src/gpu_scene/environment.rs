@@ -27,6 +27,10 @@ pub struct EnvironmentMaps {
     /// From texels to radiance.
     pub scale: f32,
     pub mean: Vec3,
+    /// The most that a white matte surface shows under it, whichever way it faces.
+    pub brightest_white: f32,
+    /// Whether some part of it is far brighter than the rest, and may cast sharp shadows.
+    pub has_sun: bool,
 }
 
 impl EnvironmentMaps {
@@ -36,7 +40,16 @@ impl EnvironmentMaps {
             |name, shape| Image::new(rec.gpu(), name, ImageSpec { shape, ..ImageSpec::target(FORMAT, UVec2::ONE) });
         let panorama = image("no_panorama", Shape::Panorama)?;
         let cube = image("no_cube", Shape::Cube)?;
-        Ok(Self { panorama, glossy: cube.clone(), irradiance: cube, suns: Vec::new(), scale: 0.0, mean: Vec3::ZERO })
+        Ok(Self {
+            panorama,
+            glossy: cube.clone(),
+            irradiance: cube,
+            suns: Vec::new(),
+            scale: 0.0,
+            mean: Vec3::ZERO,
+            brightest_white: 0.0,
+            has_sun: false,
+        })
     }
 
     pub fn new(rec: &mut Recorder, image: &Rgb32FImage) -> Result<Self> {
@@ -62,6 +75,8 @@ impl EnvironmentMaps {
             rec.write_image(&mut panorama, index, bytemuck::cast_slice(&round.to_halves(scale)))?;
         }
         let mean = plain.mean();
+        let [_, with_suns] = &matte.levels;
+        let brightest_white = scale * with_suns.texels.iter().map(|texel| texel.max_element()).fold(0.0, f32::max);
 
         let is_gentle = peak < GENTLE_CONTRAST * mean.max_element();
         let side = if is_gentle { 64 } else { 128 };
@@ -86,6 +101,6 @@ impl EnvironmentMaps {
         }
         // The device gets on with this while the first frame's pipelines are made.
         rec.submit()?;
-        Ok(Self { panorama, glossy, irradiance, suns: matte.suns, scale, mean })
+        Ok(Self { panorama, glossy, irradiance, suns: matte.suns, scale, mean, brightest_white, has_sun: !is_gentle })
     }
 }

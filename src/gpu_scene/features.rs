@@ -1,6 +1,9 @@
 //! Which parts of the shaders and the frame a material needs.
 
-use crate::scene::{Map, MapKey, Material};
+use crate::{
+    scene::{Map, MapKey, Material},
+    shaders,
+};
 use glam::Vec3;
 
 /// What a material has, or any of a scene's materials.
@@ -34,6 +37,21 @@ impl Features {
     /// Whether nothing shows through any part of it.
     pub fn is_opaque(self) -> bool {
         !(self.cut_out || self.dithered || self.translucent)
+    }
+
+    /// As the shaders' bits.
+    pub fn lobes(self) -> u32 {
+        let bit = |has: bool, lobe: u32| if has { lobe } else { 0 };
+        bit(self.metal, shaders::METAL_LOBE)
+            | bit(self.anisotropy, shaders::ANISOTROPIC_LOBE)
+            | bit(self.coat, shaders::COAT_LOBE)
+            | bit(self.coat_anisotropy, shaders::ANISOTROPIC_COAT_LOBE)
+            | bit(self.extras, shaders::EXTRA_LOBES)
+    }
+
+    /// Whether a normal or height map turns its shading normal.
+    pub fn is_bumpy(self) -> bool {
+        self.maps & (1 << MapKey::Normal as u32 | 1 << MapKey::Height as u32) != 0
     }
 
     pub fn of(materials: &[Material]) -> Self {

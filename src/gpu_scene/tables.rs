@@ -2,9 +2,9 @@
 
 use super::{atlas::Atlas, geometry::Geometry, groups::Groups, materials::Materials};
 use crate::{
-    gpu::{Buffer, Image, Recorder},
+    gpu::{Buffer, Gpu, Image, Recorder},
     scene::{Instance, Map, MapKey},
-    shaders::{AtlasTile, InstanceRecord, PartRecord},
+    shaders::{AtlasTile, InstanceRecord, PartRecord, TRIANGLES_PER_ROW},
 };
 use anyhow::Result;
 
@@ -19,6 +19,16 @@ pub struct Tables {
     pub parts: Buffer<PartRecord>,
     pub atlas_tiles: Buffer<AtlasTile>,
     pub map_atlas: Image,
+}
+
+/// Whether a shader can read all of the meshes, and their trees.
+pub fn fit(gpu: &Gpu, geometry: &Geometry) -> bool {
+    let index_count: u64 = geometry.sources.iter().map(|mesh| mesh.indices.len() as u64).sum();
+    let Geometry { positions, tangents, .. } = geometry;
+    let largest = positions.buffer.bytes().max(tangents.buffer.bytes()).max(index_count * size_of::<u32>() as u64);
+    // Half is left for the copies that merging makes.
+    let most_triangles = u64::from(TRIANGLES_PER_ROW * gpu.max_image_size()) / 2;
+    largest <= gpu.most_storage_bytes() && (gpu.uses_ray_queries() || index_count / 3 <= most_triangles)
 }
 
 impl Tables {
@@ -64,8 +74,9 @@ impl Tables {
             ..Default::default()
         };
         let mut tiles = Vec::new();
-        for material in &materials.sources {
-            tiles.extend(MapKey::ALL.map(|key| material.maps.get(&key).map(tile).unwrap_or_default()));
+        for (material, features) in materials.sources.iter().zip(&materials.each) {
+            let own = MapKey::ALL.map(|key| material.maps.get(&key).map(tile).unwrap_or_default());
+            tiles.extend(own.map(|tile| AtlasTile { material_maps: features.maps, ..tile }));
         }
         Ok(Self {
             positions: geometry.positions.buffer.cast(),

@@ -19,11 +19,13 @@ impl Renderer {
         let mut request = Request::moving(scene.camera(aspect(size)), size, Reuse::Nothing);
         if still {
             request.temporal = false;
-            request.sample.count = default_samples(scene);
+            request.is_draft = false;
+            request.sample.count = default_samples(&scene.settings);
         }
         // The first frame takes the uploads, and the barriers that new images need.
         for log in [None, Some(Vec::new())] {
             self.rec.log = log;
+            self.forget_traced_light();
             self.draw(request)?;
             self.rec.end_frame()?;
         }

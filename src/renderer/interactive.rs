@@ -2,19 +2,23 @@
 
 use super::Renderer;
 use crate::{
-    frame::{Request, wireframe},
+    frame::{self, Request, View, wireframe},
     gpu::{Gpu, Image},
     gpu_scene::Clustered,
-    scene::{Mesh, Scene, Shading, same_objects},
+    scene::{Mesh, Method, Scene, Shading, same_objects},
 };
 use anyhow::Result;
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 /// How a picture is to differ from what its scene asks for.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Overrides {
     pub shading: Option<Shading>,
+    pub method: Option<Method>,
     pub wireframe: bool,
 }
 
@@ -52,6 +56,34 @@ impl Renderer {
         self.scene.geometry.set_clusters(&mut self.rec, clusters.clustered)
     }
 
+    fn update_with(&mut self, scene: &Scene, overrides: Overrides) -> Result<()> {
+        self.update(scene)?;
+        self.scene.settings.shading = overrides.shading.unwrap_or(scene.settings.shading);
+        self.scene.settings.method = overrides.method.unwrap_or(scene.settings.method);
+        Ok(())
+    }
+
+    /// Traces some of the light that a still picture needs, for about `time`. Returns false if none was left.
+    pub(crate) fn trace_ahead(
+        &mut self,
+        scene: &Scene,
+        request: Request,
+        overrides: Overrides,
+        time: Duration,
+    ) -> Result<bool> {
+        self.update_with(scene, overrides)?;
+        let view = View::new(&mut self.rec, &self.scene, request)?;
+        let start = Instant::now();
+        let mut has_traced = false;
+        while start.elapsed() < time
+            && frame::trace_one_step(&mut self.rec, &self.scene, &view, &mut self.history.traced_light)?
+        {
+            self.rec.finish()?;
+            has_traced = true;
+        }
+        Ok(has_traced)
+    }
+
     /// Records a frame, and returns an image of it that later frames leave alone: `kept`, if that is of its size.
     pub(crate) fn draw_and_keep(
         &mut self,
@@ -60,8 +92,7 @@ impl Renderer {
         overrides: Overrides,
         kept: Option<Image>,
     ) -> Result<Image> {
-        self.update(scene)?;
-        self.scene.settings.shading = overrides.shading.unwrap_or(scene.settings.shading);
+        self.update_with(scene, overrides)?;
         let drawn = self.draw(request)?;
 
         let display = drawn.finished.image();

@@ -25,7 +25,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 pub use bounds::Bounds;
 pub use camera::{Camera, CameraSettings, Projection};
-pub use choices::{Background, Exposure, LightKind, Shading, ToneMap};
+pub use choices::{Background, Exposure, Ground, LightKind, Method, Shading, ToneMap};
 pub use color::{blackbody, linear_from_srgb, srgb_from_linear};
 pub use light::{Environment, Light};
 pub use map::{Map, MapKey};

@@ -5,7 +5,7 @@ use crate::{
     Channel, Picture, Renderer,
     gpu::{Gpu, Image, Recorder},
     renderer::{Overrides, Request, Sample, default_samples},
-    scene::{Camera, Scene, Shading},
+    scene::{Camera, Method, Scene, Settings, Shading},
 };
 use anyhow::{Context, Result};
 use glam::UVec2;
@@ -17,6 +17,9 @@ use std::{
 /// The pause after a change that counts as having stopped.
 const SETTLING: Duration = Duration::from_millis(150);
 
+/// How long rays may keep the window from answering.
+const TRACING_SLICE: Duration = Duration::from_millis(60);
+
 /// What a picture shows of the scene.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Look {
@@ -24,6 +27,16 @@ pub enum Look {
     Lit,
     Channel(Channel),
     Shading(Shading),
+    Method(Method),
+}
+
+impl Look {
+    fn settings(self, scene: &Scene) -> Settings {
+        match self {
+            Self::Method(method) => Settings { method, ..scene.settings },
+            _ => scene.settings,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,6 +51,18 @@ impl Study {
     /// From left to right.
     pub fn sides(&self) -> Vec<Look> {
         if self.split && self.look != Look::Lit { vec![Look::Lit, self.look] } else { vec![self.look] }
+    }
+
+    /// How to draw one of them.
+    fn of_side(&self, side: usize, mut request: Request) -> (Request, Overrides) {
+        let mut overrides = Overrides { wireframe: self.wireframe, ..Overrides::default() };
+        match self.sides()[side] {
+            Look::Lit => {}
+            Look::Channel(channel) => request.channel = Some(channel),
+            Look::Shading(shading) => overrides.shading = Some(shading),
+            Look::Method(method) => overrides.method = Some(method),
+        }
+        (request, overrides)
     }
 }
 
@@ -60,7 +85,9 @@ pub struct Canvas {
     drafted_at: Instant,
     /// The sides share the renderer's running mean, so one is finished before the next is begun.
     samples_drawn: u32,
-    samples_per_side: u32,
+    samples_due: u32,
+    /// Whether the light of the first sample has been begun.
+    is_tracing: bool,
 }
 
 impl Canvas {
@@ -72,7 +99,8 @@ impl Canvas {
             pictures: Vec::new(),
             drafted_at: Instant::now(),
             samples_drawn: 0,
-            samples_per_side: 0,
+            samples_due: 0,
+            is_tracing: false,
         }
     }
 
@@ -84,7 +112,7 @@ impl Canvas {
 
     /// How long until there is more to draw, or `None` if the picture is finished.
     pub fn next_step(&self) -> Option<Duration> {
-        let is_finished = self.samples_drawn >= self.samples_per_side * self.pictures.len() as u32;
+        let is_finished = self.samples_drawn >= self.samples_due;
         (!is_finished).then(|| SETTLING.saturating_sub(self.drafted_at.elapsed()))
     }
 
@@ -101,22 +129,31 @@ impl Canvas {
         }
         let Subject { camera, size, study, .. } = subject;
         let sides = study.sides();
-        let count = default_samples(scene);
-        let still = |index| Request::still(camera, size, Sample { index, count });
+        let counts = Vec::from_iter(sides.iter().map(|side| default_samples(&side.settings(scene))));
+        let still = |side: usize, index| Request::still(camera, size, Sample { index, count: counts[side] });
         renderer.recorder().timing = true;
         if before == Some(subject) {
-            let side = self.samples_drawn / count;
-            let index = self.samples_drawn % count;
+            let side = usize::from(self.samples_drawn >= counts[0]);
+            let index = self.samples_drawn - counts[..side].iter().sum::<u32>();
             self.pace.begin(renderer.recorder().frame(), size, false);
-            self.draw(renderer, scene, study, side as usize, still(index))?;
+            let (request, overrides) = study.of_side(side, still(side, index));
+            if index == 0 && renderer.trace_ahead(scene, request, overrides, TRACING_SLICE)? {
+                self.is_tracing = true;
+                return Ok(true);
+            }
+            self.draw(renderer, scene, study, side, request)?;
             self.samples_drawn += 1;
+            if index + 1 == counts[side] {
+                renderer.forget_traced_light();
+            }
             return Ok(true);
         }
 
         // The renderer keeps one history, which is of use only while nothing but the camera changes. Any other draft
         // is a still picture's first sample, so that it needs no pipelines of its own.
         let temporal = sides.len() == 1 && before.is_some_and(|before| Subject { camera, ..before } == subject);
-        let mut draft = if temporal { Request::moving(camera, size, self.pace.reuse()) } else { still(0) };
+        let mut draft = if temporal { Request::moving(camera, size, self.pace.reuse()) } else { still(0, 0) };
+        draft.is_draft = true;
         draft.size = self.pace.draft_size(size);
         if before.is_some_and(|before| before.size != size) {
             // A few sizes serve a window whose edge is being dragged, since each new one needs new targets.
@@ -125,8 +162,10 @@ impl Canvas {
         self.pace.begin(renderer.recorder().frame(), draft.size, true);
         self.pictures.truncate(sides.len());
         (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
+        renderer.forget_traced_light();
+        self.is_tracing = false;
         self.samples_drawn = 0;
-        self.samples_per_side = count;
+        self.samples_due = counts.iter().sum();
         Ok(true)
     }
 
@@ -138,7 +177,7 @@ impl Canvas {
             rec.wait_until(0)?;
         }
         self.pace.record(rec.times.drain(..));
-        if self.samples_drawn == 0 {
+        if self.samples_drawn == 0 && !self.is_tracing {
             self.drafted_at = Instant::now();
         }
         Ok(())
@@ -166,14 +205,9 @@ impl Canvas {
         scene: &Scene,
         study: Study,
         side: usize,
-        mut request: Request,
+        request: Request,
     ) -> Result<()> {
-        let mut overrides = Overrides { shading: None, wireframe: study.wireframe };
-        match study.sides()[side] {
-            Look::Lit => {}
-            Look::Channel(channel) => request.channel = Some(channel),
-            Look::Shading(shading) => overrides.shading = Some(shading),
-        }
+        let (request, overrides) = study.of_side(side, request);
         self.sizes.insert(request.size);
         let picture = renderer.draw_and_keep(scene, request, overrides, self.pictures.get(side).cloned())?;
         self.pictures.splice(side..self.pictures.len().min(side + 1), [picture]);

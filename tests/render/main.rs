@@ -2,7 +2,7 @@
 
 mod albedo;
 mod bench;
-mod bounce;
+mod bsdf_sampling;
 mod camera;
 mod cli;
 mod culling;
@@ -27,12 +27,16 @@ mod scene_points;
 mod shadow_budget;
 mod shadows;
 mod stage;
+mod staging;
 mod subsurface;
 mod support;
 mod tangents;
 mod temporal;
 mod textures;
 mod tiles;
+mod traced_glass;
 mod transparency;
+mod transport;
+mod trees;
 mod tuning;
 mod values;

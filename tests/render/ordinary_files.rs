@@ -175,7 +175,7 @@ fn every_preset_looks_the_same_at_any_scale() {
     let folder = Folder::with_knot();
     for name in presets::names() {
         let at_scale = |scale: f32| {
-            let sets = vec![format!("models.0.scale={scale}")];
+            let sets = vec![format!("models.0.scale={scale}"), "render.method=raster".into()];
             picture_of(&Loader { material: Some(name.to_string()), sets, ..as_opened(&folder, "knot.obj") })
         };
         let expected = at_scale(1.0);

@@ -4,7 +4,7 @@ use crate::support::*;
 use burnish::{
     Picture,
     bench::{self, Report, Timing},
-    scene::{Camera, Environment, Instance, Light, Material, Mesh, Projection, Scene, Settings, ToneMap},
+    scene::{Camera, Environment, Instance, Light, Material, Mesh, Method, Projection, Scene, Settings, ToneMap},
 };
 use glam::{DAffine3, DMat3, DVec3, UVec2, Vec2, Vec3};
 use image::Rgb32FImage;
@@ -24,8 +24,9 @@ pub fn looking(position: DVec3, target: DVec3, projection: Projection) -> Camera
     Camera { position, target, up: DVec3::Y, projection }
 }
 
+/// Those of the raster method.
 pub fn default_effects() -> Settings {
-    Settings { tone_map: ToneMap::None, ..Settings::default() }
+    Settings { method: Method::Raster, tone_map: ToneMap::None, ..Settings::default() }
 }
 
 /// Reaches `right` and `up` from its centre, and faces along their cross product.
@@ -142,5 +143,25 @@ pub fn assert_vanishes(furnace: &Scene, tolerance: f32) {
         for (pixel, found) in sampled(furnace, 96, samples).all().into_iter().enumerate() {
             assert_close(found, Vec3::ONE, tolerance, 0.0, (samples, pixel % 96, pixel / 96));
         }
+    }
+}
+
+pub const TRACED: [Method; 2] = [Method::Hybrid, Method::Path];
+
+/// With every effect.
+pub fn by(method: Method, scene: &Scene) -> Scene {
+    Scene { settings: Settings { method, ..default_effects() }, ..scene.clone() }
+}
+
+/// With enough samples for the mean of a few dozen pixels.
+pub fn traced(method: Method, scene: &Scene, side: u32) -> Values {
+    sampled(&by(method, scene), side, if method == Method::Path { 64 } else { 8 })
+}
+
+impl Values {
+    /// The mean of the pixels up to `reach` from one.
+    pub fn around(&self, x: u32, y: u32, reach: u32) -> Vec3 {
+        let row = |y| (x - reach..=x + reach).map(move |x| self.at(x, y));
+        mean(&Vec::from_iter((y - reach..=y + reach).flat_map(row)))
     }
 }

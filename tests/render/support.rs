@@ -4,7 +4,8 @@ use burnish::{
     Channel, GpuOptions, Picture, Renderer, Shot,
     lobe::{self, Query, Terms},
     scene::{
-        Camera, Instance, Light, LightKind, Loader, Material, Mesh, Projection, Scene, Settings, Shading, ToneMap,
+        Camera, Instance, Light, LightKind, Loader, Material, Mesh, Method, Projection, Scene, Settings, Shading,
+        ToneMap,
     },
 };
 use fastrand::Rng;
@@ -120,6 +121,7 @@ pub fn assert_same_radiance(found: &[Vec3], expected: &[Vec3], relative: f32, wh
 /// Leaves only what has a known answer.
 pub fn no_effects() -> Settings {
     Settings {
+        method: Method::Raster,
         tone_map: ToneMap::None,
         shadows: false,
         ambient_occlusion: false,

@@ -11,6 +11,7 @@ use image::RgbaImage;
 /// Glass, skin, maps, shadows and culled lights.
 fn busy_scene() -> Scene {
     let mut scene = Loader { inputs: vec!["translucent".into()], ..Loader::default() }.load().unwrap();
+    scene.settings.method = burnish::scene::Method::Raster;
     scene.lights = scatter_lights(scene.bounds(), 12, 6.0);
     scene.lights.extend([casting(sun(glam::Vec3::ONE)), ambient(0.2)]);
     scene

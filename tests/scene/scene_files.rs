@@ -85,7 +85,13 @@ fn options_work_on_a_plain_model() {
     let background = Background::Color(Vec3::splat(0.5));
     assert_eq!(
         scene.settings,
-        Settings { tone_map: ToneMap::Agx, exposure: Exposure::Auto, background, ..Settings::default() }
+        Settings {
+            tone_map: ToneMap::Agx,
+            exposure: Exposure::Auto,
+            background,
+            ground: burnish::scene::Ground::Always,
+            ..Settings::default()
+        }
     );
 
     let sets = vec!["materials.plastic.coat=1".into(), "materials.plastik.coat=1".into()];

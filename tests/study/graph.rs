@@ -43,6 +43,9 @@ fn a_still_picture_has_passes_of_its_own() {
         ["", "--still"].map(|flag| Folder::with_knot().run(&format!("graph {KNOT} {effects} {flag}")));
     let moving = passes(&moving);
     let still = passes(&still);
-    assert_eq!(&moving - &still, ["temporal"].into());
-    assert!(["bounce", "accumulate"].iter().all(|pass| (&still - &moving).contains(pass)), "{still:?}");
+    assert_eq!(&moving - &still, ["temporal", "occlusion", "occlusion_blur"].into());
+    assert!(
+        ["gather", "denoise", "compose", "accumulate"].iter().all(|pass| (&still - &moving).contains(pass)),
+        "{still:?}"
+    );
 }

@@ -19,6 +19,40 @@ pub enum LightKind {
     Ambient,
 }
 
+/// How light gets from its sources to the picture.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Method {
+    /// The deferred frame, with rays for what it can't know.
+    #[default]
+    Hybrid,
+    /// The Monte Carlo reference: slow and noisy, but unbiased.
+    Path,
+    /// The deferred frame alone, as in a moving view.
+    Raster,
+}
+
+/// When an unseen ground under the models catches their shadows and bounces light.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Ground {
+    /// Only while the built-in studio lights the scene.
+    #[default]
+    Studio,
+    /// Under any light.
+    Always,
+    /// The same, and what the environment has below its horizon lies on it.
+    Projected,
+    /// Not even in the studio.
+    Never,
+}
+
 /// The BRDF that lights every surface. `docs/materials.md` has the formulas.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr, VariantArray,
@@ -75,6 +109,8 @@ pub enum ToneMap {
 pub enum Exposure {
     /// Metered from the picture.
     Auto,
+    /// So that a white surface is just white when it faces the brightest part of the environment's image.
+    Environment,
     /// Each stop doubles the light.
     #[serde(untagged)]
     Stops(f32),

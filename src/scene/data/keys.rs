@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3};
 
-use super::choices::{Background, Exposure, LightKind, Shading, ToneMap};
+use super::choices::{Background, Exposure, Ground, LightKind, Method, Shading, ToneMap};
 
 pub type Range = RangeInclusive<f32>;
 
@@ -42,6 +42,8 @@ pub enum Field<'a> {
     Direction(&'a mut Vec3),
     Position(&'a mut DVec3),
     LightKind(&'a mut LightKind),
+    Ground(&'a mut Ground),
+    Method(&'a mut Method),
     Shading(&'a mut Shading),
     ToneMap(&'a mut ToneMap),
     Exposure(&'a mut Exposure),

@@ -1,6 +1,6 @@
 //! The built-in studio, for a scene with no light of its own: soft boxes, a key light, and an unseen floor.
 
-use super::{Bounds, Environment, Light, LightKind, Scene};
+use super::{Bounds, Environment, Ground, Light, LightKind, Scene};
 use glam::{Quat, Vec2, Vec3};
 use image::Rgb32FImage;
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use std::{
 pub(crate) struct Lighting<'a> {
     pub lights: Cow<'a, [Light]>,
     pub environment: Option<Environment>,
-    /// Whether an unseen floor shows the shadows of the first light.
+    /// Whether an unseen floor shows the models' shadows.
     pub has_floor: bool,
 }
 
@@ -25,11 +25,15 @@ impl Scene {
             return Lighting {
                 lights: Cow::from(&self.lights),
                 environment: self.environment.clone(),
-                has_floor: false,
+                has_floor: matches!(self.settings.ground, Ground::Always | Ground::Projected),
             };
         }
         let environment = self.environment.clone().unwrap_or_default();
-        Lighting { lights: vec![key_light(&environment)].into(), environment: Some(environment), has_floor: true }
+        Lighting {
+            lights: vec![key_light(&environment)].into(),
+            environment: Some(environment),
+            has_floor: self.settings.ground != Ground::Never,
+        }
     }
 
     /// That of the lowest point of the `subject`.

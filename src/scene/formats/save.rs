@@ -88,10 +88,12 @@ fn written(field: Field) -> Option<Value> {
         Field::Direction(direction) => triple(*direction),
         Field::Position(position) => point(*position),
         Field::LightKind(kind) => kind.to_string().into(),
+        Field::Ground(ground) => ground.to_string().into(),
+        Field::Method(method) => method.to_string().into(),
         Field::Shading(shading) => shading.to_string().into(),
         Field::ToneMap(curve) => curve.to_string().into(),
         Field::Exposure(Exposure::Auto) => "auto".into(),
-        Field::Background(Background::Environment) => "environment".into(),
+        Field::Exposure(Exposure::Environment) | Field::Background(Background::Environment) => "environment".into(),
         Field::Background(Background::Transparent) => "transparent".into(),
     })
 }

@@ -67,6 +67,8 @@ fn edit(ui: &mut Ui, key: &Key<Settings>, settings: &mut Settings) {
     match (key.field)(settings) {
         Field::Flag(value) => flag(ui, key.name, value),
         Field::Number(value) => number(ui, key.name, value, scale),
+        Field::Ground(value) => choice(ui, key.name, value),
+        Field::Method(value) => choice(ui, key.name, value),
         Field::Shading(value) => choice(ui, key.name, value),
         Field::ToneMap(value) => choice(ui, key.name, value),
         Field::Exposure(value) => edit_exposure(ui, value, scale),
@@ -79,6 +81,10 @@ fn edit_exposure(ui: &mut Ui, exposure: &mut Exposure, scale: Scale) {
     let mut is_automatic = *exposure == Exposure::Auto;
     if row(ui, "automatic exposure", |ui| ui.checkbox(&mut is_automatic, "").changed()) {
         *exposure = if is_automatic { Exposure::Auto } else { Exposure::Stops(0.0) };
+    }
+    let mut follows_environment = *exposure == Exposure::Environment;
+    if !is_automatic && row(ui, "by the environment", |ui| ui.checkbox(&mut follows_environment, "").changed()) {
+        *exposure = if follows_environment { Exposure::Environment } else { Exposure::Stops(0.0) };
     }
     if let Exposure::Stops(stops) = exposure {
         number(ui, "exposure", stops, scale);

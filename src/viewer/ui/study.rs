@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Channel, Probe,
-    scene::{Shading, printable},
+    scene::{Method, Shading, printable},
     viewer::{canvas::Look, probe::Reading, state::State},
 };
 use egui::{Align2, Rect, Sense, TextStyle, Ui, vec2};
@@ -34,6 +34,7 @@ pub fn show(ui: &mut Ui, state: &mut State, device: &Device) {
         matches!(shown, Look::Shading(_)),
         &mut Shading::VARIANTS.iter().map(|&it| Look::Shading(it)),
     );
+    list("other method", matches!(shown, Look::Method(_)), &mut Method::VARIANTS.iter().map(|&it| Look::Method(it)));
     if look != shown {
         state.show(look);
     }
@@ -47,6 +48,7 @@ pub fn name(look: Look) -> &'static str {
         Look::Lit => "lit",
         Look::Channel(channel) => channel.into(),
         Look::Shading(shading) => shading.into(),
+        Look::Method(method) => method.into(),
     }
 }
 

@@ -152,6 +152,8 @@ fn keyed<T: Keyed + Default>(table: &Table) -> Result<T> {
             Field::Direction(direction) => *direction = entry.direction()?.as_vec3(),
             Field::Position(position) => *position = entry.triple(range)?,
             Field::LightKind(kind) => *kind = entry.choice()?,
+            Field::Ground(ground) => *ground = entry.choice()?,
+            Field::Method(method) => *method = entry.choice()?,
             Field::Shading(shading) => *shading = entry.choice()?,
             Field::ToneMap(curve) => *curve = entry.choice()?,
             Field::Exposure(field) => *field = exposure(entry, range)?,
@@ -164,8 +166,9 @@ fn keyed<T: Keyed + Default>(table: &Table) -> Result<T> {
 fn exposure(entry: Entry, range: Range) -> Result<Exposure> {
     match &entry.node.value {
         Value::Text(text) if text == "auto" => Ok(Exposure::Auto),
+        Value::Text(text) if text == "environment" => Ok(Exposure::Environment),
         Value::Number(_) => Ok(Exposure::Stops(entry.number(range)? as f32)),
-        _ => Err(entry.expected("a number of stops, or \"auto\"")),
+        _ => Err(entry.expected("a number of stops, \"auto\" or \"environment\"")),
     }
 }
 

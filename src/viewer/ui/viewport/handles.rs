@@ -35,6 +35,7 @@ pub fn sides(ui: &Ui, Area(area): Area, state: &mut State) {
     ui.painter().circle(pos2(x, area.center().y), 7.0, theme::PANEL, Stroke::new(1.5, Color32::WHITE));
     let left = match (look, state.scene()) {
         (Look::Shading(_), Some(scene)) => Look::Shading(scene.settings.shading),
+        (Look::Method(_), Some(scene)) => Look::Method(scene.settings.method),
         _ => Look::Lit,
     };
     tag(ui, pos2(x - 16.0, top), Align2::RIGHT_TOP, study::name(left));

@@ -1,0 +1,114 @@
+#version 460
+// Fills the radiance cache. It follows whole paths from some of the G-buffer's pixels, and stores at each vertex all the
+// light that the rest of its path found. So the cache is densest where the picture gets most of its light from.
+
+#include "inputs/gbuffer.glsl"
+#include "parts/quick_path.glsl"
+#include "parts/gbuffer_vertex.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 61, std430) buffer Cells { CacheCell cells[]; };
+layout(binding = 62, std430) buffer AllOpenness { Openness openness; };
+
+const int MOST_VERTICES = 48;
+
+// What leaves a vertex is its own light, and `weight` times what leaves the next.
+struct Link {
+    CellAddress address;  // its key is 0 if it isn't to be stored
+    vec3 light;
+    vec3 weight;
+};
+
+// The cache knows only roughly where a ray meets a surface, and from where.
+bool can_be_cached(PathVertex vertex) {
+    MaterialRecord record = materials[vertex.material_index];
+    Material material = vertex.bsdf.material;
+    bool is_mirror = material.roughness <= REGULAR_ROUGHNESS && largest(vertex.bsdf.brdf.gloss_share) > 0.5;
+    bool has_holes = record.factors.opacity < 1.0 || record.transmission > 0.0 
+        || (maps_of(vertex.material_index) & 1u << MAP_OPACITY) != 0u;
+    return !is_mirror && !has_holes && largest(record.factors.emission_color) == 0.0;
+}
+
+// One sample of each kind of source.
+vec3 all_direct_light(PathVertex vertex, inout Sampler random) {
+    vec3 sum = vec3(0.0);
+    for (uint kinds = SOURCES; kinds != 0u;) {
+        DirectLight light = shaded_direct_light(vertex, take_source_kind(kinds), 1.0, random);
+        sum += light.unshadowed * light.visibility;
+    }
+    return sum;
+}
+
+void store(CellAddress address, vec3 radiance) {
+    uint slot = address.first_slot % CACHE_SLOTS;
+    for (uint probes = 0u; probes < MOST_PROBES; probes++) {
+        uint key = atomicCompSwap(cells[slot].key, 0u, address.key);
+        if (key == 0u || key == address.key) break;
+        slot = (slot + 1u) % CACHE_SLOTS;
+    }
+    atomicAdd(cells[slot].count, 1u);
+    vec3 steps = max(finite(vec4(radiance * cache_scale(), 0.0), 1e15).rgb, 0.0);
+    [[unroll]] for (int channel = 0; channel < 3; channel++) {
+        const float WORD = 4294967296.0;
+        float high = floor(steps[channel] / WORD);
+        uint low = uint(steps[channel] - high * WORD);
+        uint carry = atomicAdd(cells[slot].low_words[channel], low) + low < low ? 1u : 0u;
+        if (uint(high) + carry > 0u) atomicAdd(cells[slot].high_words[channel], uint(high) + carry);
+    }
+}
+
+void main() {
+    ivec2 invocation = ivec2(gl_GlobalInvocationID.xy);
+    Sampler random = pixel_sampler(invocation, 0u, 1u, 1u);
+    vec2 grid = vec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy);
+    ivec2 pixel = view_pixel(view, (vec2(invocation) + next_pair(random)) / grid * view.size);
+    float pixel_depth = texelFetch(depth, pixel, 0).r;
+    if (pixel_depth == 0.0) return;
+    PathVertex vertex = gbuffer_vertex(pixel, pixel_depth, LEAST_MEASURED_COLOR);
+    Path path = path_to(vertex, 0.0);
+    // Fill light depends on where the path began, so it stays out of the cache.
+    path.fill_reach = 0.0;
+
+    // The first link is the G-buffer's vertex, and the last stands for all that are left.
+    Link links[CACHED_VERTICES + 2u];
+    uint last = 0u;
+    Link link = Link(CellAddress(0u, 0u), vec3(0.0), vec3(1.0));
+    float strength = 1.0;
+    for (int count = 0; count < MOST_VERTICES; count++) {
+        path.throughput = link.weight;
+        bool goes_on = scatter(path, vertex, random);
+        // The threads of a row all take the same chance, so that they end together.
+        float chance = count < 2 ? 1.0 : min(strength, 1.0);
+        float u = hashed(uint(count) + 64u * uint(invocation.y + 4096 * (invocation.x / 8)));
+        goes_on = goes_on && survives(path, chance, u);
+        strength *= count == 0 ? 1.0 : min(largest(path.throughput) / largest(link.weight), 2.0);
+
+        Face face;
+        vec3 fill;
+        bool has_hit = goes_on && advance(path, face, fill);
+        link.weight = has_hit ? path.throughput * through_medium(path) : vec3(0.0);
+        if (count == 0) atomicAdd(openness.rays, 1u);
+        if (goes_on && !has_hit) {
+            link.light += path.throughput * far_light(path) * kept_by_ground(path.ray.origin, path.ray.direction);
+            if (count == 0) atomicAdd(openness.escaped, 1u);
+        }
+        if (!has_hit) break;
+
+        vertex = regular_vertex(path, face);
+        link.light += link.weight * emission_along(path, vertex);
+        if (last <= CACHED_VERTICES) {
+            links[last++] = link;
+            bool is_stored = last <= CACHED_VERTICES && can_be_cached(vertex);
+            link = Link(is_stored ? cell_address(face, path.ray.direction) : CellAddress(0u, 0u), vec3(0.0), vec3(1.0));
+        }
+        link.light += link.weight * all_direct_light(vertex, random);
+    }
+    links[last] = link;
+
+    vec3 leaving = vec3(0.0);
+    for (; last > 0u; last--) {
+        leaving = links[last].light + links[last].weight * leaving;
+        if (links[last].address.key != 0u) store(links[last].address, leaving);
+    }
+}

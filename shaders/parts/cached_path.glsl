@@ -1,0 +1,93 @@
+// One estimate of the light that a vertex reflects, by a path that ends as soon as the radiance cache can stand for the
+// rest of it. It follows inputs/cache.glsl.
+
+// What shows behind the picture along a ray that has only gone through things, or else its `far_light`.
+vec4 beyond_glass(Path path, vec3 far, vec2 pixel) {
+    vec3 kept = kept_by_ground(path.ray.origin, path.ray.direction);
+    vec4 sky = vec4(far * kept, 1.0);
+    if (!has_feature(SOLIDS_FEATURE) || !path.sees_background) return sky;
+    vec4 background = shaded_background(background_along(path.ray, pixel), kept, pixel);
+    return mix(sky, background, background_share(path.ray.direction, -towards_viewer(view, pixel)));
+}
+
+// How the path's first vertex is sampled.
+struct Start {
+    uint kinds;  // of source
+    uint light_samples;  // of each
+    bool may_blur;  // the path ends at the first surface that the cache has, however sharp it is
+    bool is_scattered;  // it has left the vertex already
+};
+
+struct Reflected {
+    vec3 direct;  // straight from a source
+    vec3 indirect;
+    // What the same samples of the environment and the lamps would have found with nothing in the way.
+    vec3 open_environment;
+    vec3 open_lamps;
+};
+
+void add_light(inout Reflected sum, bool is_direct, vec3 light) {
+    sum.direct += is_direct ? light : vec3(0.0);
+    sum.indirect += is_direct ? vec3(0.0) : light;
+}
+
+bool ends_in_cache(Path path, Face face, bool may_blur, out vec3 radiance) {
+    // The cells would show in a beam that is narrower than they are.
+    float beam_width = 4.0 * square(path.roughness) * distance(face.position, path.last_position);
+    bool is_wide = may_blur || beam_width > cell_size_at(face.position);
+    return path.fill_reach == 0.0 && is_wide && cached_radiance(cell_address(face, path.ray.direction), radiance);
+}
+
+Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel, inout Sampler random) {
+    const int MOST_VERTICES = 32;
+    Reflected sum = Reflected(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    float strength_at_start = largest(path.throughput);
+    for (int count = 0; count < MOST_VERTICES; count++) {
+        bool is_first = count == 0;
+        uint samples = is_first ? start.light_samples : 1u;
+        for (uint kinds = is_first ? start.kinds : SOURCES; kinds != 0u;) {
+            uint kind = take_source_kind(kinds);
+            for (uint index = 0u; index < samples; index++) {
+                Sampler own = one_of(random, index, samples, kind);
+                DirectLight light = shaded_direct_light(vertex, kind, 1.0 / float(samples), own);
+                vec3 share = path.throughput * light.unshadowed / float(samples);
+                add_light(sum, is_first, share * light.visibility);
+                sum.open_environment += is_first && kind == SKY_SOURCE ? share : vec3(0.0);
+                sum.open_lamps += is_first && kind == LAMP_SOURCES ? share : vec3(0.0);
+            }
+        }
+
+        if (!(is_first && start.is_scattered) && !scatter(path, vertex, random)) break;
+        if (is_first) path.last_density /= float(samples);
+        if (path.bounces > 2u) {
+            if (!survives(path, min(largest(path.throughput) / strength_at_start, 1.0), next_number(random))) break;
+        }
+
+        Face face;
+        vec3 fill;
+        Path before = path;
+        bool has_hit = advance(path, face, fill);
+        path.throughput *= through_medium(path);
+        bool is_direct = path.bounces <= 1u;
+        if (has_feature(FILL_FEATURE)) add_light(sum, is_direct, path.throughput * fill);
+        vec3 far = vec3(0.0);
+        if (is_first || !has_hit) far = far_light(before);
+        if (is_first && path.last_density > 0.0) sum.open_environment += path.throughput * far;
+        if (!has_hit) {
+            vec4 beyond = beyond_glass(path, far, pixel);
+            vec3 backdrop = (1.0 - beyond.a) * environment.backdrop.rgb * view.display_white;
+            add_light(sum, is_direct, path.throughput * (beyond.rgb + backdrop));
+            break;
+        }
+
+        vec3 cached;
+        if (ends_in_cache(path, face, start.may_blur, cached)) {
+            sum.indirect += path.throughput * cached;
+            break;
+        }
+        if (SOURCES == 0u && !has_feature(SKY_FEATURE | EMISSION_FEATURE) && path.fill_reach == 0.0) break;
+        vertex = regular_vertex(path, face);
+        add_light(sum, is_direct, path.throughput * emission_along(path, vertex));
+    }
+    return sum;
+}

@@ -1,0 +1,90 @@
+// Next-event estimation: the light that comes straight from the sources, by choosing a point on one and tracing a
+// shadow ray to it. It follows sky.glsl.
+
+// What one face lets straight through.
+vec3 passing_share(ScenePoint point, vec3 direction, bool passes_solids) {
+    Material material = point.surface.material;
+    Interior interior = interior_at(point);
+    vec3 passed = vec3(0.0);
+    if (interior.transmission > 0.0) {
+        Reflection albedo = albedo_towards(point.surface, -direction);
+        passed = through_thin_wall(interior.transmission, albedo.diffuse, albedo.gloss);
+    }
+    if (interior.is_solid) {
+        // Each of its two faces takes half.
+        MaterialRecord record = materials[point.material_index];
+        passed = passes_solids ? sqrt(passed * attenuation(record, record.thickness)) : vec3(0.0);
+    }
+    return mix(vec3(1.0), passed, material.opacity);
+}
+
+// The share of the light along a ray that arrives. A path finds the light that solids bend, but for a lamp's: no ray
+// can hit one, so its light `passes_solids` unbent.
+vec3 visibility(Ray ray, bool passes_solids) {
+    const int MOST_FACES = 256;
+    bool may_pass = has_feature(HOLES_FEATURE) || (has_feature(SOLIDS_FEATURE) && passes_solids);
+    vec3 share = vec3(1.0);
+    for (int faces = 0; faces < MOST_FACES; faces++) {
+        float whole_reach = ray.reach;
+        Hit hit;
+        if (!trace(ray, !may_pass, hit)) return share;
+        if (!has_feature(HOLES_FEATURE | SOLIDS_FEATURE) || !may_pass) break;
+        Face face = face_at(hit, ray.origin);
+        share *= passing_share(point_on(face), ray.direction, passes_solids);
+        if (largest(share) < 1e-4) break;
+        ray.origin = face.position - clearance_of(face) * face.normal;
+        ray.reach = whole_reach - ray.reach;
+    }
+    return vec3(0.0);
+}
+
+// One sample of the light of one kind of source.
+struct DirectLight {
+    vec3 unshadowed;  // as the surface reflects it
+    vec3 direction;
+    vec3 visibility;
+};
+
+// `bsdf_samples` is how many directions are drawn from the BSDF for each of these.
+DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples, inout Sampler random) {
+    vec2 u = next_pair(random);
+    LightSample source = LightSample(vertex.frame[2], 0.0, vec3(0.0), 0.0);
+    bool casts_shadows = true;
+    vec3 aim = source.direction;
+    if (has_sources(LAMP_SOURCES) && kind == LAMP_SOURCES) {
+        uint lamp;
+        source = sample_lamps(vertex.position, vertex.frame[2], next_pair(random), lamp);
+        aim = spread_over_lamp(source, lamps[lamp].radius, u).direction;
+        casts_shadows = lamps[lamp].casts_shadows != 0u;
+    }
+    if (has_sources(EMITTER_SOURCES) && kind == EMITTER_SOURCES) {
+        source = sample_emitters(vertex.position, u);
+        aim = source.direction;
+    }
+    if (has_sources(SKY_SOURCE) && kind == SKY_SOURCE) {
+        source = sample_sky(u);
+        source.light *= vertex.bsdf.material.ambient_exposure;
+        aim = source.direction;
+    }
+
+    DirectLight light = DirectLight(vec3(0.0), source.direction, vec3(1.0));
+    vec3 l = source.direction * vertex.frame;
+    if (l.z <= 0.0 || largest(source.light) <= 0.0) return light;
+    float weight = source.density > 0.0 ? mis_weight(source.density, bsdf_samples * bsdf_density(vertex.bsdf, l)) : 1.0;
+    light.unshadowed = weight * source.light * evaluate_bsdf(vertex.bsdf, l);
+
+    Ray ray = Ray(ray_origin(vertex, l), aim, source.distance);
+    if (kind == EMITTER_SOURCES) {
+        vec3 to_source = scaled_sum(aim, source.distance, vertex.position) - ray.origin;
+        ray = Ray(ray.origin, unit(to_source), 0.999 * length(to_source) - 4.0 * vertex.clearance);
+    }
+    if (casts_shadows && largest(light.unshadowed) > 0.0) light.visibility = visibility(ray, kind == LAMP_SOURCES);
+    return light;
+}
+
+// The first kind of source among some, which it takes out of them.
+uint take_source_kind(inout uint kinds) {
+    uint kind = kinds & -kinds;
+    kinds ^= kind;
+    return kind;
+}

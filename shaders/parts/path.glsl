@@ -1,0 +1,123 @@
+// The steps of a path, which every traced method takes. Each is one term of the rendering equation (Kajiya 1986):
+//
+//   L(x, v) = emitted(x) + integral(f(l, v) l.z L(what a ray from x towards l meets, -l))
+#include "path_vertex.glsl"
+#include "sky.glsl"
+#include "direct_light.glsl"
+#include "backdrop.glsl"
+
+struct Path {
+    Ray ray;
+    vec3 throughput;  // the share of the light along the ray that gets back to the path's start
+    uint bounces;
+    // Of the last scattering. Its density is 0 if no shadow ray could have taken the same way.
+    vec3 last_position;
+    float last_density;
+    bool was_matte;
+    float ambient_exposure;
+    float roughness;  // of the roughest lobe so far
+    float fill_reach;  // a ray from a matte surface that gets this far sees the fill light. It is 0 once one has.
+    uint medium;  // the material of the solid that it is in
+    bool sees_background;  // it comes from the camera, and has only gone through things
+};
+
+// `distance` is how far from the camera the surface is that it is for.
+float fill_reach_at(float distance, float u) {
+    const float SHARE_OF_PICTURE = 0.3;
+    return SHARE_OF_PICTURE * sources.picture_height * view_spread(view, distance) * (0.1 + 1.8 * u);
+}
+
+Path path_along(Ray ray, float fill_reach) {
+    fill_reach = has_feature(FILL_FEATURE) ? fill_reach : 0.0;
+    return Path(ray, vec3(1.0), 0u, ray.origin, 0.0, false, 1.0, 0.0, fill_reach, NO_MATERIAL, true);
+}
+
+Ray camera_ray(vec2 pixel) {
+    return Ray(view_point(view, pixel, view.perspective > 0.0 ? 0.0 : view.near), -towards_viewer(view, pixel), ENDLESS);
+}
+
+// The environment along the path's ray, as far as shadow rays haven't counted it.
+vec3 sky_along(Path path) {
+    // The ground under an ambient light shows that light.
+    vec3 bare_ground = bare_ground_radiance(path.ray.origin, path.ray.direction);
+    if (!has_feature(SKY_FEATURE)) return max(bare_ground - environment.ambient, 0.0);
+    vec2 uv = sky_uv(path.ray.direction);
+    bool is_shared = has_sources(SKY_SOURCE) && path.last_density > 0.0;
+    return panorama_radiance(uv) * (is_shared ? mis_weight(path.last_density, sky_density(uv)) : 1.0);
+}
+
+// What the picture shows behind the models along a ray.
+vec4 background_along(Ray ray, vec2 pixel) {
+    vec4 background = background_at(pixel, ray.direction);
+    if (BACKGROUND == BACKGROUND_BLACK) background.rgb = bare_ground_radiance(ray.origin, ray.direction);
+    return background;
+}
+
+vec3 fill_along(Path path) { return path.fill_reach > 0.0 ? fill_radiance(path.ray.direction) : vec3(0.0); }
+
+// Moves on to the next face, and returns false if there is none. `fill` is the fill light that it sees on the way.
+bool advance(inout Path path, out Face face, out vec3 fill) {
+    Hit hit;
+    bool has_hit = trace(path.ray, false, hit);
+    fill = vec3(0.0);
+    if (!has_hit) return false;
+    face = face_at(hit, path.ray.origin);
+    if (has_feature(FILL_FEATURE) && path.was_matte && distance(face.position, path.last_position) > path.fill_reach) {
+        fill = path.ambient_exposure * fill_along(path);
+        path.fill_reach = 0.0;
+    }
+    return true;
+}
+
+// The share of the light that a solid leaves of the last stretch.
+vec3 through_medium(Path path) {
+    if (!has_feature(SOLIDS_FEATURE) || path.medium == NO_MATERIAL) return vec3(1.0);
+    // A sheet with no far side counts as a slab.
+    MaterialRecord record = materials[path.medium];
+    return attenuation(record, path.ray.reach < ENDLESS ? path.ray.reach : record.thickness);
+}
+
+// What the vertex emits along the path, as far as shadow rays haven't counted it.
+vec3 emission_along(Path path, PathVertex vertex) {
+    if (!has_feature(EMISSION_FEATURE)) return vec3(0.0);
+    vec3 emitted = vertex.bsdf.material.opacity * emitted_radiance(vertex.bsdf.material);
+    if (!has_sources(EMITTER_SOURCES) || path.last_density == 0.0 || largest(emitted) == 0.0) return emitted;
+    float cosine = abs(dot(vertex.face_normal, path.ray.direction));
+    float density = emitter_density(vertex.material_index, distance(path.last_position, vertex.position), cosine);
+    return emitted * mis_weight(path.last_density, density);
+}
+
+// Sends the path on its way from a vertex. Returns false if it is absorbed.
+bool follow(inout Path path, PathVertex vertex, Scattering scattering) {
+    path.throughput *= scattering.weight;
+    bool is_straight = scattering.event == STRAIGHT_ON;
+    vec3 direction = is_straight ? path.ray.direction : unit(vertex.frame * scattering.l);
+    path.ray = Ray(ray_origin(vertex, scattering.l), direction, ENDLESS);
+    if (!is_straight) {
+        bool is_matte = scattering.event == MATTE_REFLECTION;
+        path.bounces++;
+        path.last_position = vertex.position;
+        path.last_density = scattering.density;
+        path.was_matte = is_matte;
+        if (is_matte || scattering.event == GLOSSY_REFLECTION) path.sees_background = false;
+        path.ambient_exposure = scattering.event == REFRACTION ? 1.0 : vertex.bsdf.material.ambient_exposure;
+        path.roughness = max(path.roughness, is_matte ? 1.0 : scattering.roughness);
+    }
+    if (scattering.event == REFRACTION && vertex.bsdf.interior.is_solid) {
+        path.medium = vertex.bsdf.interior.is_viewer_inside ? NO_MATERIAL : vertex.material_index;
+    }
+    return scattering.event != ABSORBED && largest(path.throughput) > 0.0;
+}
+
+// The same in a direction that is drawn from the BSDF.
+bool scatter(inout Path path, PathVertex vertex, inout Sampler random) {
+    float choice = next_number(random);
+    vec2 u = next_pair(random);
+    return follow(path, vertex, sample_bsdf(vertex.bsdf, choice, u, path.last_density == 0.0));
+}
+
+// Russian roulette: ends faint paths by chance, and makes up for them with those that are left.
+bool survives(inout Path path, float chance, float u) {
+    path.throughput /= chance;
+    return u < chance;
+}

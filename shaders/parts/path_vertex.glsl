@@ -1,0 +1,110 @@
+// A point of a surface that a path has reached, ready to be lit and to scatter. It follows inputs/gbuffer.glsl or
+// some other `view`.
+#include "../inputs/environment.glsl"
+#include "../inputs/scene.glsl"
+#include "../inputs/rays.glsl"
+#include "../inputs/sources.glsl"
+#include "../lib/bsdf.glsl"
+
+// What a scene may have. Code for the rest is never compiled.
+const uint HOLES_FEATURE = 1u;  // cut-outs, opacity, thin walls, or faces that are left out
+const uint SOLIDS_FEATURE = 2u;
+const uint SUBSURFACE_FEATURE = 4u;
+const uint FILL_FEATURE = 8u;  // light that walls don't shut out
+const uint SKY_FEATURE = 16u;  // an environment that they do
+const uint GROUND_FEATURE = 32u;
+const uint ONE_SIDED_FEATURE = 64u;
+const uint EMISSION_FEATURE = 128u;
+layout(constant_id = 65) const uint FEATURES = 0u;
+layout(constant_id = 66) const uint SCENE_LOBES = 0u;
+layout(constant_id = 5) const uint SHADING = 0u;
+
+bool has_feature(uint feature) { return (FEATURES & feature) != 0u; }
+
+const uint NO_MATERIAL = 4294967295u;
+
+struct PathVertex {
+    vec3 position;
+    vec3 face_normal;  // on the side that the path came from
+    float clearance;  // how far off the surface a ray must start, to be sure of missing it
+    float bulge;
+    uint material_index;
+    mat3 frame;
+    Bsdf bsdf;
+};
+
+Lobes lobes_of(Material material) {
+    Lobes lobes = Lobes(material.metallic > 0.0, material.anisotropy > 0.0, material.coat > 0.0,
+                        material.coat_anisotropy > 0.0, largest(material.sheen_color) > 0.0);
+    if ((SCENE_LOBES & METAL_LOBE) == 0u) lobes.metal = false;
+    if ((SCENE_LOBES & ANISOTROPIC_LOBE) == 0u) lobes.anisotropic = false;
+    if ((SCENE_LOBES & COAT_LOBE) == 0u) lobes.coat = false;
+    if ((SCENE_LOBES & ANISOTROPIC_COAT_LOBE) == 0u) lobes.anisotropic_coat = false;
+    if ((SCENE_LOBES & EXTRA_LOBES) == 0u) lobes.sheen = false;
+    return lobes;
+}
+
+Interior interior_at(ScenePoint point) {
+    Interior interior = Interior(0.0, 1.0, false, false);
+    if (has_feature(HOLES_FEATURE | SOLIDS_FEATURE) && point.material_index != NO_MATERIAL) {
+        interior.transmission = materials[point.material_index].transmission;
+        interior.ior = materials[point.material_index].ior;
+        bool is_thick = min(interior.transmission, materials[point.material_index].thickness) > 0.0;
+        interior.is_solid = is_thick && has_feature(SOLIDS_FEATURE);
+        interior.is_viewer_inside = interior.is_solid && point.is_inner_side != 0u;
+    }
+    return interior;
+}
+
+// A point as a path meets it. A vertex's BSDF takes long to compile, so a program makes each from one of these.
+struct Meeting {
+    ScenePoint point;
+    vec3 towards_viewer;
+    float clearance;
+};
+
+PathVertex path_vertex(Meeting meeting) {
+    ScenePoint point = meeting.point;
+    vec3 towards_viewer = meeting.towards_viewer;
+    Material material = point.surface.material;
+    if (!has_feature(HOLES_FEATURE)) material.opacity = 1.0;
+    mat3 frame = shading_frame(point.surface, towards_viewer);
+    vec2 coat_tangent = normalize((point.surface.coat_tangent * frame).xy);
+    Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat_tangent,
+                             lobes_of(material));
+    return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index, frame, bsdf);
+}
+
+// With its opacity as a ray meets it.
+ScenePoint point_on(Face face) {
+    ScenePoint point = scene_point(face);
+    float opacity = coverage(point.surface.material.opacity, materials[face.part.material].alpha_cutoff);
+    bool is_left_out = face.is_wound_away && has_feature(ONE_SIDED_FEATURE);
+    point.surface.material.opacity = is_left_out && !interior_at(point).is_solid ? 0.0 : opacity;
+    return point;
+}
+
+// A position is off by a few roundings of the numbers that it is made of.
+float clearance_of(Face face) {
+    vec3 extent = max(abs(face.corners[0]), max(abs(face.corners[1]), abs(face.corners[2])));
+    return 1e-6 * largest(extent) + sources.rounding;
+}
+
+Meeting meeting_with(Face face, vec3 ray_direction) { return Meeting(point_on(face), -ray_direction, clearance_of(face)); }
+
+// Where a ray towards `l`, in the shading frame, starts. Under grazing light a coarse mesh would show its facets'
+// shadows on itself, so there it starts from the smooth surface that they stand for.
+vec3 ray_origin(PathVertex vertex, vec3 l) {
+    float lift = l.z > 0.0 ? vertex.clearance + vertex.bulge * saturate(2.0 - 2.5 * l.z) : -vertex.clearance;
+    return scaled_sum(vertex.face_normal, lift, vertex.position);
+}
+
+// A white matte surface.
+Meeting white_matte(vec3 position, vec3 normal, float clearance) {
+    Material material = plain_material();
+    material.base_color = vec3(1.0);
+    material.roughness = 1.0;
+    vec3 tangent = frame_around(normal)[0];
+    Surface surface = Surface(material, normal, tangent, tangent);
+    return Meeting(ScenePoint(surface, position, normal, NO_MATERIAL, 0u, 0.0), normal, clearance);
+}

@@ -1,0 +1,49 @@
+//! Fills the radiance cache, which `shaders/parts/radiance_cache.glsl` describes.
+
+use super::{
+    gbuffer::Gbuffer,
+    tracer::{Tracer, traced_variant},
+};
+use crate::{
+    gpu::{Buffer, Image, Recorder},
+    shaders::{self, CACHE_SLOTS, CacheCell, CacheInput, MOST_CACHED_PATHS, Openness},
+};
+use anyhow::Result;
+use glam::UVec3;
+
+pub struct RadianceCache {
+    cells: Buffer<CacheCell>,
+    openness: Buffer<Openness>,
+}
+
+impl RadianceCache {
+    pub fn empty(rec: &mut Recorder) -> Result<Self> {
+        let mut cells = rec.buffer("cache_cells", CACHE_SLOTS as usize)?;
+        let mut openness = rec.buffer("openness", 1)?;
+        rec.clear_buffer("cache_paths", &mut cells)?;
+        rec.clear_buffer("cache_paths", &mut openness)?;
+        Ok(Self { cells, openness })
+    }
+
+    pub fn fill(&mut self, rec: &mut Recorder, tracer: &Tracer, gbuffer: &Gbuffer, ground_map: &Image) -> Result<()> {
+        let view = tracer.lights.view;
+        let shader = shaders::CachePaths {
+            gbuffer: gbuffer.input(view),
+            environment: tracer.lights.environment(),
+            scene: tracer.scene(),
+            rays: tracer.rays(),
+            sources: tracer.sources(),
+            identity: &gbuffer.identity,
+            ground_map,
+            cells: &mut self.cells,
+            openness: &mut self.openness,
+        };
+        // A thumbnail has too few rays to need them all.
+        let side = MOST_CACHED_PATHS.min(view.size.element_product()).isqrt();
+        rec.dispatch(UVec3::new(side, side, 1), traced_variant!(CachePathsVariant, tracer), (), shader)
+    }
+
+    pub fn input(&self) -> CacheInput<'_> {
+        CacheInput { cells: &self.cells, openness: &self.openness }
+    }
+}
