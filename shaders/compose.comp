@@ -34,7 +34,7 @@ vec4 with_ground(ivec2 pixel, vec4 background) {
     vec3 position = scaled_sum(ray.direction, distance, ray.origin);
     vec3 kept = vec3(direct_weight);
     if (GROUND && distance < ENDLESS) {
-        TracedLight light = traced_light(layer_of(MATTE_PART), place_in_picture(position), pixel, position, view.ground.xyz);
+        TracedLight light = traced_light(layer_of(MATTE_PART), place_in_picture(position), pixel, position, view.ground.xyz, true);
         if (light.fit > 0.1) kept = direct_weight * light.direct + indirect_weight * light.indirect;
     }
     // A backdrop can only be darkened.
@@ -47,7 +47,7 @@ vec4 composed(ivec2 pixel, float pixel_depth, vec3 lamps) {
     vec2 place = place_in_picture(vertex.position);
     vec3 shadow = vec3(1.0);
     if (has_sources(LAMP_SOURCES)) {
-        TracedLight light = traced_light(layers.of_shadows, place, pixel, vertex.position, vertex.frame[2]);
+        TracedLight light = traced_light(layers.of_shadows, place, pixel, vertex);
         if (light.fit > 0.0) shadow = light.direct;
     }
     vec3 sum = direct_weight * whole.material.opacity * (emitted_radiance(whole.material) + lamps * shadow);
@@ -61,7 +61,7 @@ vec4 composed(ivec2 pixel, float pixel_depth, vec3 lamps) {
         if (largest(albedo) <= 0.0) continue;
         vec3 light = direct_weight * unshadowed_environment(vertex);
         if ((sites.apart & part) != 0u) {
-            TracedLight traced = traced_light(layer_of(part), place, pixel, vertex.position, vertex.frame[2]);
+            TracedLight traced = traced_light(layer_of(part), place, pixel, vertex);
             light = traced.direct * (trust_in_environment() * light + direct_weight * unknown_light(vertex.bsdf, false))
                 + indirect_weight * traced.indirect * albedo;
         }

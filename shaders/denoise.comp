@@ -96,7 +96,7 @@ void main() {
     // The split sum is some percent off. The rays have measured by how much, which counts as far as it is free of noise.
     const float USUAL_ERROR = 0.02;
     float trust = square(USUAL_ERROR) / (square(USUAL_ERROR) + square(correction.y));
-    if (is_last != 0u && !guide.is_open_light_exact) direct_light *= mix(1.0, correction.x, trust);
+    if (is_last != 0u && has_split_sum != 0u && !guide.is_ground) direct_light *= mix(1.0, correction.x, trust);
     imageStore(direct, texel, direct_light);
     imageStore(indirect, texel, with_detail(texelFetch(earlier_indirect, texel, 0), texelFetch(fine_indirect, pixel, 0),
                                             texelFetch(coarse_indirect, pixel, 0), of_indirect, doubt * INDIRECT_CAUTION));

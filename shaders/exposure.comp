@@ -44,7 +44,10 @@ void main() {
     vec3 lit = meter(0.01 * all.y / max(all.z, TINY));
     float middle = geometric_mean(lit, MIDDLE_GREY);
     // A subject before a dark background must not burn out.
-    float bright = geometric_mean(meter(2.0 * middle), middle);
+    vec3 over = meter(2.0 * middle);
+    // A few highlights are no subject, and which of them the grid meets is chance.
+    float say = smoothstep(0.02, 0.05, over.z / max(all.z, TINY));
+    float bright = middle * pow(geometric_mean(over, middle) / middle, say);
     float wanted = min(MIDDLE_GREY / middle, BRIGHT / bright);
     if (gl_LocalInvocationID.x == 0u) imageStore(factor, ivec2(0), vec4(min(wanted, most)));
 }

@@ -54,7 +54,7 @@ void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, ino
         vec3 facet = sample_facet(vertex.bsdf, followed == COAT_PART, next_pair(random) * vec2(SHARE_OF_FACETS, 1.0));
         Scattering onwards = sharp_scattering(vertex.bsdf, followed, facet, fainter);
         if (followed == 0u) {
-            TracedLight light = traced_light(layer_of(part), place, pixel, vertex.position, vertex.frame[2]);
+            TracedLight light = traced_light(layer_of(part), place, pixel, vertex);
             if (light.fit > 0.3) {
                 vec3 reflected = light.direct * open_light(vertex, true) + light.indirect * bsdf_albedo(vertex.bsdf);
                 sum.rgb += indirect_weight * path.throughput * reflected;

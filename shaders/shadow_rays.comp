@@ -82,7 +82,7 @@ void main() {
     PathVertex vertex = gbuffer_vertex(pixel, pixel_depth, LEAST_MEASURED_COLOR);
     Footprint footprint = footprint_at(pixel, pixel_depth);
     bool is_bumpy = (maps_of(vertex.material_index) & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
-    Guide guide = Guide(vertex.position, is_bumpy ? footprint.normal : vertex.frame[2], MATTE_TOLERANCE, is_bumpy, true);
+    Guide guide = Guide(vertex.position, is_bumpy ? footprint.normal : vertex.frame[2], MATTE_TOLERANCE, is_bumpy, false);
 
     LightList list = tile_lights(tile_index, light_count);
     vec3 all_light = vec3(0.0);

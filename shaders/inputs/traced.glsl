@@ -32,14 +32,14 @@ struct TracedLight {
     float fit;  // from 0 to 1: how like this point the one is that it was measured at
 };
 
-float fit_of(Guide guide, vec3 position, vec3 normal) {
+float fit_of(Guide guide, vec3 position, vec3 normal, bool is_ground) {
     float fit = nearness_to_plane(guide, position, guide.is_bumpy ? 0.9 : 0.5)
         * nearness_of_normals(guide.normal, normal, guide.is_bumpy ? 1.5 : 0.4);
-    return guide.tolerance > 0.0 ? fit + 1e-3 * (1.1 + dot(guide.normal, normal)) : 0.0;
+    return guide.tolerance > 0.0 && guide.is_ground == is_ground ? fit + 1e-3 * (1.1 + dot(guide.normal, normal)) : 0.0;
 }
 
 // At a silhouette, a sample may lie on another surface than its pixel's centre does. A neighbour then has its light.
-TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, vec3 position, vec3 normal) {
+TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, vec3 position, vec3 normal, bool is_ground) {
     const float GOOD_FIT = 0.6;
     TracedLight light = TracedLight(vec3(trust_in_environment()), vec3(0.0), 0.0);
     if (layer.size.x == 0) return light;
@@ -51,11 +51,11 @@ TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, vec3 position, ve
     ivec2 last = layer.size - 1;
     ivec2 nearest = ivec2(clamp(place, vec2(0.0), vec2(last)));
     ivec2 best = nearest;
-    light.fit = fit_of(unpack_guide(texelFetch(guides, origin + best, 0)), position, normal);
+    light.fit = fit_of(unpack_guide(texelFetch(guides, origin + best, 0)), position, normal, is_ground);
     int taps = light.fit < GOOD_FIT ? 9 : 0;
     for (int tap = 0; tap < taps; tap++) {
         ivec2 other = clamp(nearest + ivec2(tap % 3 - 1, tap / 3 - 1), ivec2(0), last);
-        float fit = fit_of(unpack_guide(texelFetch(guides, origin + other, 0)), position, normal)
+        float fit = fit_of(unpack_guide(texelFetch(guides, origin + other, 0)), position, normal, is_ground)
             / (1.0 + 0.1 * distance(vec2(other) + 0.5, place));
         if (fit > light.fit) best = other;
         light.fit = max(light.fit, fit);
@@ -65,6 +65,10 @@ TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, vec3 position, ve
         light.indirect = texelFetch(indirect, origin + best, 0).rgb;
     }
     return light;
+}
+
+TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, PathVertex vertex) {
+    return traced_light(layer, place, pixel, vertex.position, vertex.frame[2], false);
 }
 
 Layer layer_of(uint part) { return layers.of_parts[findLSB(part)]; }

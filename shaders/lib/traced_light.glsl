@@ -24,7 +24,7 @@ struct Guide {
     // How far another's normal may be turned, in radians, and still see the same light. It is 0 if there is no point.
     float tolerance;
     bool is_bumpy;  // the shading normal strays from the plane of the surface
-    bool is_open_light_exact;
+    bool is_ground;  // its light is of another kind, even where a model's floor lies in its plane
 };
 
 const float MATTE_TOLERANCE = 0.35;
@@ -32,7 +32,7 @@ const float MATTE_TOLERANCE = 0.35;
 uvec4 pack_guide(Guide guide) {
     uint normal = pack_normal(guide.normal);
     uint tolerance = max(pack_unorm(sqrt(guide.tolerance / MATTE_TOLERANCE), 6), 1u);
-    uint flags = (guide.is_bumpy ? 1u << 31 : 0u) | (guide.is_open_light_exact ? 1u << 30 : 0u);
+    uint flags = (guide.is_bumpy ? 1u << 31 : 0u) | (guide.is_ground ? 1u << 30 : 0u);
     uint word = (normal >> 4 & 0xfffu) | (normal >> 20) << 12 | tolerance << 24 | flags;
     return uvec4(floatBitsToUint(guide.position), word);
 }

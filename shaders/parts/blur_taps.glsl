@@ -14,6 +14,7 @@ layout(push_constant) uniform Step {
     int spacing;
     float pixel_angle;
     uint is_last;
+    uint has_split_sum;  // the layer's direct light is a share of that
 };
 
 const int TAPS = 9;
@@ -39,6 +40,6 @@ Tap tap_at(ivec2 middle, Guide guide, int number) {
         * nearness_of_normals(guide.normal, other.normal, tolerance);
     // On a flat, glossy surface the view turns from pixel to pixel, and the reflection with it.
     weight *= saturate(1.5 * tolerance / (float(spacing) * pixel_angle) - 1.0);
-    bool is_there = pixel == wanted && other.tolerance > 0.0;
+    bool is_there = pixel == wanted && other.tolerance > 0.0 && other.is_ground == guide.is_ground;
     return is_there ? Tap(pixel, weight) : Tap(middle, 0.0);
 }

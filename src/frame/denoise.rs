@@ -21,10 +21,16 @@ struct Blurred {
 const WIDEST_BLUR: f32 = 1.0 / 8.0;
 
 /// `pixel_angle` is how much the view turns from one pixel of the G-buffer to the next.
-pub fn run(rec: &mut Recorder, measuring: Measuring, pixel_angle: f32) -> Result<LightLayers> {
+pub fn run(
+    rec: &mut Recorder,
+    measuring: Measuring,
+    shadow_layer: Option<usize>,
+    pixel_angle: f32,
+) -> Result<LightLayers> {
     let Measuring { mut layers, scales, .. } = measuring;
     let format = layers.direct.spec().format;
-    for &Layer { size, first_row, stride } in &layers.all {
+    for (index, &Layer { size, first_row, stride }) in layers.all.iter().enumerate() {
+        let has_split_sum = (shadow_layer != Some(index)).into();
         let threads = interleaved_rows(size.as_uvec2());
         let pixel_angle = pixel_angle * stride;
         let side = size.as_vec2().element_product().sqrt();
@@ -51,7 +57,20 @@ pub fn run(rec: &mut Recorder, measuring: Measuring, pixel_angle: f32) -> Result
             coarse_indirect: &mut coarse.indirect,
             deviations: &mut coarse.deviations,
         };
-        rec.dispatch(threads, (), DenoiseStartPush { size, first_row, spacing: 1, pixel_angle, is_last: 0 }, shader)?;
+        rec.dispatch(
+            threads,
+            (),
+            DenoiseStartPush {
+                size,
+                first_row,
+                spacing: 1,
+                pixel_angle,
+                is_last: 0,
+                has_split_sum,
+                ..Default::default()
+            },
+            shader,
+        )?;
 
         for step in 1..=steps {
             let [fine, coarse, coarser] = &mut blurs;
@@ -70,8 +89,15 @@ pub fn run(rec: &mut Recorder, measuring: Measuring, pixel_angle: f32) -> Result
                 direct: &mut layers.direct,
                 indirect: &mut layers.indirect,
             };
-            let push =
-                DenoisePush { size, first_row, spacing: 1 << step, pixel_angle, is_last: (step == steps).into() };
+            let push = DenoisePush {
+                size,
+                first_row,
+                spacing: 1 << step,
+                pixel_angle,
+                is_last: (step == steps).into(),
+                has_split_sum,
+                ..Default::default()
+            };
             rec.dispatch(threads, (), push, shader)?;
             blurs.rotate_left(1);
         }

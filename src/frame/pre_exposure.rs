@@ -24,7 +24,11 @@ pub fn factor(scene: &GpuScene, request: &Request) -> f32 {
 /// As an incident light meter would have it, for the environment's image at an intensity of 1.
 pub fn by_environment(scene: &GpuScene) -> Option<f32> {
     let has_image = scene.environment.as_ref().is_some_and(|given| given.image.is_some());
-    Some(scene.environment_maps.brightest_white.recip()).filter(|factor| has_image && factor.is_normal())
+    // Under hard light few surfaces face the source, and the tone curve has room for those that do.
+    const SHARE_OF_MEAN: f32 = 0.35;
+    let maps = &scene.environment_maps;
+    let white = maps.brightest_white.powf(1.0 - SHARE_OF_MEAN) * (maps.mean.element_sum() / 3.0).powf(SHARE_OF_MEAN);
+    Some(white.recip()).filter(|factor| has_image && factor.is_normal())
 }
 
 /// Roughly what a white surface in the scene would show. Half floats have room for an error of a thousand times.

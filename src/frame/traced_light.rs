@@ -145,7 +145,8 @@ impl TracedLight {
                 let Surfaces { measuring, places, .. } = surfaces.pop_front().expect("they were just used");
                 let shaders::View { perspective, plane_from_pixel_scale, size, .. } = view.parameters;
                 let pixel_angle = if perspective > 0.0 { plane_from_pixel_scale.x } else { 1.0 / size.y };
-                let layers = denoise::run(rec, measuring, pixel_angle)?;
+                let shadow_layer = measuring.layers.all.iter().position(|layer| *layer == places.of_shadows);
+                let layers = denoise::run(rec, measuring, shadow_layer, pixel_angle)?;
                 self.measured.push(Measured { layers, places: rec.create_buffer("traced_layers", &[places])? });
             }
         }
@@ -206,5 +207,5 @@ fn ground_map(rec: &mut Recorder, tracer: &Tracer, gbuffer: &Gbuffer, surroundin
     for task in gather::tasks(rec, &measuring, 0, GROUND_MAP) {
         gather::run(rec, tracer, gbuffer, surroundings, task, &mut measuring)?;
     }
-    Ok(denoise::run(rec, measuring, 0.0)?.direct)
+    Ok(denoise::run(rec, measuring, None, 0.0)?.direct)
 }

@@ -76,7 +76,8 @@ impl EnvironmentMaps {
         }
         let mean = plain.mean();
         let [_, with_suns] = &matte.levels;
-        let brightest_white = scale * with_suns.texels.iter().map(|texel| texel.max_element()).fold(0.0, f32::max);
+        let brightest_white =
+            scale * with_suns.texels.iter().map(|texel| texel.element_sum() / 3.0).fold(0.0, f32::max);
 
         let is_gentle = peak < GENTLE_CONTRAST * mean.max_element();
         let side = if is_gentle { 64 } else { 128 };

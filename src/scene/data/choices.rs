@@ -109,7 +109,7 @@ pub enum ToneMap {
 pub enum Exposure {
     /// Metered from the picture.
     Auto,
-    /// So that a white surface is just white when it faces the brightest part of the environment's image.
+    /// So that a white surface is about white when it faces the brightest part of the environment's image.
     Environment,
     /// Each stop doubles the light.
     #[serde(untagged)]

@@ -22,10 +22,13 @@ impl Scene {
     pub(crate) fn lighting(&self) -> Lighting<'_> {
         let has_own_panorama = self.environment.as_ref().is_some_and(|given| given.image.is_some());
         if has_own_panorama || !self.lights.is_empty() {
+            // Emitters alone leave nothing for a shadow on the ground to be a share of.
+            let is_lit = self.environment.iter().any(|given| given.intensity > 0.0)
+                || self.lights.iter().any(|light| light.color * light.intensity != Vec3::ZERO);
             return Lighting {
                 lights: Cow::from(&self.lights),
                 environment: self.environment.clone(),
-                has_floor: matches!(self.settings.ground, Ground::Always | Ground::Projected),
+                has_floor: is_lit && matches!(self.settings.ground, Ground::Always | Ground::Projected),
             };
         }
         let environment = self.environment.clone().unwrap_or_default();
