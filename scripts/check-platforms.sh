@@ -12,7 +12,8 @@ burnish=$target/debug/burnish
 scripts/setup.sh jq imagemagick vulkan-validationlayers
 
 # A metal ball mirrors every edge of the environment's cube, and has little outline for rasterisers to differ on.
-picture=(render assets/forms/sphere.obj --material pewter --size 320x180 --samples 1 --set camera.fov=22.5)
+picture=(render assets/forms/sphere.obj --material pewter --size 320x180 --samples 1 --set camera.fov=22.5
+    --set render.method=raster)
 
 # Fails unless the picture is the default driver's. Dark lines along those edges change over 1,000 pixels.
 expect_usual_picture() {
@@ -33,11 +34,12 @@ swiftshader() {
     VK_ICD_FILENAMES=$driver "$burnish" "${picture[@]}" --validate -o "$work/swiftshader.png"
     expect_usual_picture "$work/swiftshader.png"
     for scene in showcase translucent; do
-        VK_ICD_FILENAMES=$driver "$burnish" render $scene --size 160x90 --samples 2 --validate -o "$work/$scene.png"
+        VK_ICD_FILENAMES=$driver "$burnish" render $scene --size 160x90 --samples 2 --set render.method=raster \
+            --validate -o "$work/$scene.png"
     done
 }
 
-# AMD's compiler takes every pipeline, and spills no register.
+# AMD's compiler takes every pipeline of the raster method, and spills no register.
 amd() {
     # Enough lamps to be culled, and nothing else.
     {
@@ -46,7 +48,7 @@ amd() {
     } >"$work/lamps.toml"
     for family in vega10 navi21; do
         for scene in showcase translucent "$work/lamps.toml"; do
-            RADV_FORCE_FAMILY=$family "$burnish" pipelines "$scene" --size 64x36 --json |
+            RADV_FORCE_FAMILY=$family "$burnish" pipelines "$scene" --size 64x36 --set render.method=raster --json |
                 jq --exit-status 'length > 3 and all(
                     (if .program == "lighting" and .constants.possible_lobes == null then 64 else 128 end) as $most
                     | .statistics | .VGPRs > 0 and .VGPRs <= $most and ."Spilled VGPRs" == 0)' >/dev/null

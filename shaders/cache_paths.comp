@@ -1,6 +1,6 @@
 #version 460
-// Fills the radiance cache. It follows whole paths from some of the G-buffer's pixels, and stores at each vertex all the
-// light that the rest of its path found. So the cache is densest where the picture gets most of its light from.
+// Fills the radiance cache. It follows whole paths from some of the G-buffer's pixels, and stores at each vertex all
+// the light that the rest of its path found. So the cache is densest where the picture gets most of its light from.
 
 #include "inputs/gbuffer.glsl"
 #include "parts/quick_path.glsl"

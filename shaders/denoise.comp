@@ -79,25 +79,29 @@ void main() {
         correction += vec2(tap.weight * deviation.z, square(tap.weight * deviation.w));
         add(of_direct, texelFetch(fine_direct, tap.pixel, 0), texelFetch(coarse_direct, tap.pixel, 0), deviation.x,
             tap.weight);
-        add(of_indirect, texelFetch(fine_indirect, tap.pixel, 0), texelFetch(coarse_indirect, tap.pixel, 0), deviation.y,
+        add(of_indirect, texelFetch(fine_indirect, tap.pixel, 0), texelFetch(coarse_indirect, tap.pixel, 0),
+            deviation.y,
             tap.weight);
         weights += tap.weight;
     }
     imageStore(coarser_direct, pixel, of_direct.blur / weights);
     imageStore(coarser_indirect, pixel, of_indirect.blur / weights);
     correction = vec2(correction.x, sqrt(correction.y)) / weights;
-    imageStore(wider_deviations, pixel, vec4(sqrt(vec2(of_direct.variance, of_indirect.variance) / weights), correction));
+    imageStore(wider_deviations, pixel, vec4(sqrt(vec2(of_direct.variance, of_indirect.variance) / weights),
+        correction));
 
     // With few taps, the two energies say less.
     float doubt = sqrt(4.4 / weights);
     ivec2 texel = pixel + ivec2(0, first_row);
     vec4 direct_light = with_detail(texelFetch(earlier_direct, texel, 0), texelFetch(fine_direct, pixel, 0),
                                     texelFetch(coarse_direct, pixel, 0), of_direct, doubt * DIRECT_CAUTION);
-    // The split sum is some percent off. The rays have measured by how much, which counts as far as it is free of noise.
+    // The split sum is some percent off. The rays have measured by how much, which counts as far as it is free of
+    // noise.
     const float USUAL_ERROR = 0.02;
     float trust = square(USUAL_ERROR) / (square(USUAL_ERROR) + square(correction.y));
     if (is_last != 0u && has_split_sum != 0u && !guide.is_ground) direct_light *= mix(1.0, correction.x, trust);
     imageStore(direct, texel, direct_light);
     imageStore(indirect, texel, with_detail(texelFetch(earlier_indirect, texel, 0), texelFetch(fine_indirect, pixel, 0),
-                                            texelFetch(coarse_indirect, pixel, 0), of_indirect, doubt * INDIRECT_CAUTION));
+                                            texelFetch(coarse_indirect, pixel, 0), of_indirect, doubt
+                                                * INDIRECT_CAUTION));
 }

@@ -1,5 +1,6 @@
 #version 460
-// The denoiser's first blur. The direct light is a quotient of two noisy sums, so here each pixel counts by its divisor.
+// The denoiser's first blur. The direct light is a quotient of two noisy sums, so here each pixel counts by its
+// divisor.
 
 #include "parts/blur_taps.glsl"
 
@@ -47,6 +48,7 @@ void main() {
     imageStore(coarse_indirect, pixel, indirect_sum / weights);
     float mean_divisor = divisors / weights;
     // One tap alone shows no spread, and says little.
-    float spread = sqrt(max(squared_divisors / weights - square(mean_divisor), 0.0) / weights) + saturate(1.5 - weights);
+    float spread = sqrt(max(squared_divisors / weights - square(mean_divisor), 0.0) / weights)
+        + saturate(1.5 - weights);
     imageStore(deviations, pixel, vec4(sqrt(variances / vec2(divisors, weights)), mean_divisor, spread));
 }

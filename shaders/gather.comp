@@ -76,7 +76,8 @@ bool find_site(ivec2 pixel, out Site site) {
         Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, vec3(0.0, 0.0, 1.0), fainter);
         if (!follow(path, site.vertex, onwards) || !advance(path, face, fill)) break;
         meeting = meeting_with(face, path.ray.direction);
-        meeting.point.surface.material.base_color = max(meeting.point.surface.material.base_color, LEAST_MEASURED_COLOR);
+        meeting.point.surface.material.base_color = max(meeting.point.surface.material.base_color,
+            LEAST_MEASURED_COLOR);
     }
     if (!is_found) return false;
 
@@ -116,7 +117,8 @@ vec3 shining_through(PathVertex vertex, inout Sampler random) {
     Face exit = face_at(hit, origin);
     Ray onwards = Ray(exit.position - clearance_of(exit) * exit.normal, lamp.direction, lamp.distance - ray.reach);
     vec3 irradiance = -dot(lamp.direction, vertex.frame[2]) * lamp.light * visibility(onwards, true);
-    return irradiance * share_through(material, ray.reach) * vertex.bsdf.brdf.diffuse_color * vertex.bsdf.brdf.mean_entering;
+    return irradiance * share_through(material, ray.reach) * vertex.bsdf.brdf.diffuse_color
+        * vertex.bsdf.brdf.mean_entering;
 }
 
 // `open` and `albedo` are what the two kinds of light are shares of.
@@ -124,7 +126,7 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
     // A faint part gets few samples, and a bright, glossy one twice the usual.
     bool is_faint = site.importance < 0.15;
     uint path_count = is_faint || (needs & NEEDS_INDIRECT) == 0u ? 1u : path_samples;
-    if (site.is_ground) path_count = round.number == 0u ? 1u : 2u * path_samples;
+    if (site.is_ground) path_count = round.number == 0u ? 1u : path_samples;
     if (!is_faint && part > MATTE_PART && !site.is_unlit) path_count *= 2u;
     bool is_on_edge = round.number > 0u && (needs & NEEDS_DIRECT) != 0u && !is_faint;
     uint kinds = site.is_unlit ? SOURCES : SOURCES & ~LAMP_SOURCES;
@@ -140,7 +142,8 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
         PathVertex vertex = site.vertex;
         vertex.position += site.footprint * (next_pair(random) - 0.5);
         Reflected light = reflected_light(path, vertex, start, vec2(pixel * round.stride) + 0.5, random);
-        if (has_feature(SUBSURFACE_FEATURE) && has_sources(LAMP_SOURCES)) light.indirect += shining_through(vertex, random);
+        if (has_feature(SUBSURFACE_FEATURE) && has_sources(LAMP_SOURCES)) light.indirect += shining_through(vertex,
+            random);
         sum = Reflected(sum.direct + light.direct, sum.indirect + light.indirect,
                         sum.open_environment + light.open_environment, sum.open_lamps + light.open_lamps);
     }
@@ -152,7 +155,9 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
     Measure measure = Measure(sum.direct / unshadowed, average(unshadowed) / (count * average(open)),
                               sum.indirect / (count * albedo));
     // What a model hides from the ground it partly gives back, so their sum is less noisy than either.
-    if (site.is_ground) measure = Measure(measure.direct + measure.indirect / measure.direct_weight, measure.direct_weight, vec3(0.0));
+    if (site.is_ground) {
+        measure = Measure(measure.direct + measure.indirect / measure.direct_weight, measure.direct_weight, vec3(0.0));
+    }
     return measure;
 }
 
@@ -175,7 +180,7 @@ void main() {
         add_half(halves, measure_site(site, needs, open, albedo, pixel, 2u * round.stream + which), which);
     }
     // Noise shows far more on the ground, which has no texture or shading to hide it.
-    const float GROUND_IMPORTANCE = 2.5;
+    const float GROUND_IMPORTANCE = 2.0;
     float importance = is_ground ? GROUND_IMPORTANCE : site.importance;
     store_halves(round, pixel, site.guide, halves, Scales(average(open), average(albedo), importance));
 }

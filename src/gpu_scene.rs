@@ -63,7 +63,7 @@ pub struct GpuScene {
     /// Changes whenever what casts shadows does.
     pub revision: u64,
     shadowed: Shadowed,
-    /// Whether the device can hold what rays need.
+    /// Whether there is something for rays to meet, and the device can hold what they need.
     pub is_traceable: bool,
     // Only rays need these, so each is made when it is first asked for.
     tables: OnceLock<Tables>,
@@ -89,7 +89,7 @@ impl GpuScene {
             settings: Settings::default(),
             revision: 0,
             shadowed: Shadowed::default(),
-            is_traceable: true,
+            is_traceable: false,
             tables: OnceLock::new(),
             tree: OnceLock::new(),
             emitters: OnceLock::new(),
@@ -129,8 +129,9 @@ impl GpuScene {
             self.emitters.take();
         }
         if new_instances {
-            self.is_traceable = tables::fit(rec.gpu(), &self.geometry);
-            warnings.extend((!self.is_traceable && scene.settings.method != Method::Raster).then(|| TOO_LARGE.into()));
+            let fits = tables::fit(rec.gpu(), &self.geometry);
+            self.is_traceable = fits && !self.bounds.is_empty();
+            warnings.extend((!fits && scene.settings.method != Method::Raster).then(|| TOO_LARGE.into()));
         }
         if new_materials || new_instances {
             self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
@@ -153,7 +154,7 @@ impl GpuScene {
     /// That of a still picture. With nothing for rays to do, it is the raster method.
     pub fn method(&self) -> Method {
         let Settings { method, shadows, ambient_occlusion, reflections, .. } = self.settings;
-        let has_work = (shadows || ambient_occlusion || reflections) && !self.bounds.is_empty();
+        let has_work = shadows || ambient_occlusion || reflections;
         if has_work && self.is_traceable { method } else { Method::Raster }
     }
 

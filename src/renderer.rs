@@ -26,7 +26,8 @@ use std::sync::Arc;
 pub struct Shot {
     /// Width and height in pixels.
     pub size: UVec2,
-    /// How many jittered frames to average. Left out, 8, or 1 if the scene turns anti-aliasing off, or 64 for the path method or a lens.
+    /// How many jittered frames to average. Left out, 8, or 1 if the scene turns anti-aliasing off, or 64 for the path
+    /// method or a lens.
     pub samples: Option<u32>,
     /// Something to show in place of the lit picture.
     pub channel: Option<Channel>,

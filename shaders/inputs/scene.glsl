@@ -71,7 +71,9 @@ vec4 sample_atlas(AtlasTile tile, vec2 uv) {
 }
 
 // A bit for each map that the material has.
-uint maps_of(uint material) { return SCENE_MAPS != 0u ? atlas_tiles[material * MAP_COUNT].material_maps & SCENE_MAPS : 0u; }
+uint maps_of(uint material) {
+    return SCENE_MAPS != 0u ? atlas_tiles[material * MAP_COUNT].material_maps & SCENE_MAPS : 0u;
+}
 
 // Its maps at the point being worked on. One loop fetches them, since a copy of the filter for each map would double
 // the time that a program takes to compile.
@@ -114,7 +116,9 @@ struct ScenePoint {
     float bulge;  // how far the smooth surface that they describe lies above the triangle
 };
 
-vec3 mesh_position(uint index) { return vec3(positions[3u * index], positions[3u * index + 1u], positions[3u * index + 2u]); }
+vec3 mesh_position(uint index) {
+    return vec3(positions[3u * index], positions[3u * index + 1u], positions[3u * index + 2u]);
+}
 
 MeshVertex mesh_vertex(uint index) {
     MeshVertex vertex = MeshVertex(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(1.0));

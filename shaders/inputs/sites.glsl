@@ -32,7 +32,8 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
     fainter = Scattering(ABSORBED, v, vec3(0.0), 0.0, 0.0);
     if (part != THROUGH_PART) {
         Reflection albedo = reflection_albedo(bsdf);
-        return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), part == COAT_PART ? albedo.coat : albedo.gloss,
+        return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), part == COAT_PART ? albedo.coat
+            : albedo.gloss,
                           0.0, 0.0);
     }
     if (!bsdf.interior.is_solid || bsdf.clear > 0.5) return Scattering(STRAIGHT_ON, -v, through_albedo(bsdf), 0.0, 0.0);
@@ -52,7 +53,9 @@ const int MOST_SHARP_VERTICES = 24;
 // With more lamps than this, a site that the lighting pass doesn't light takes them as it does emitters.
 const uint MOST_SUMMED_LAMPS = 32u;
 
-bool sums_lamps(bool is_unlit) { return has_sources(LAMP_SOURCES) && is_unlit && sources.lamp_count <= MOST_SUMMED_LAMPS; }
+bool sums_lamps(bool is_unlit) {
+    return has_sources(LAMP_SOURCES) && is_unlit && sources.lamp_count <= MOST_SUMMED_LAMPS;
+}
 
 // Stands for the light that has no formula. Any value would be right on average, and a typical one is the least noisy.
 vec3 unknown_light(Bsdf bsdf, bool is_unlit) {

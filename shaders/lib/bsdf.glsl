@@ -75,7 +75,8 @@ Bsdf only_parts(Bsdf bsdf, uint parts) {
 Reflection reflection_albedo(Bsdf bsdf) {
     Reflection albedo = brdf_albedo(bsdf.brdf);
     if (is_matte(bsdf.shading)) albedo = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), bsdf.material.base_color);
-    return Reflection(albedo.sheen * bsdf.sheen_weight, albedo.coat * bsdf.coat_weight, albedo.gloss * bsdf.gloss_weight,
+    return Reflection(albedo.sheen * bsdf.sheen_weight, albedo.coat * bsdf.coat_weight, albedo.gloss
+        * bsdf.gloss_weight,
                       albedo.diffuse * bsdf.diffuse_weight);
 }
 
@@ -111,7 +112,9 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 l) {
     if (is_matte(bsdf.shading)) f = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), lambert(bsdf.material));
     // The hybrid method's bounces go without, as the environment's light does in the raster method.
 #ifdef WITH_COMPARISON_MODELS
-    if (bsdf.shading != SHADING_PBR) f = comparison_lobes(bsdf.shading, bsdf.material, l, bsdf.brdf.v, bsdf.brdf.coat_turn);
+    if (bsdf.shading != SHADING_PBR) {
+        f = comparison_lobes(bsdf.shading, bsdf.material, l, bsdf.brdf.v, bsdf.brdf.coat_turn);
+    }
 #endif
     return l.z * (f.sheen * bsdf.sheen_weight + f.coat * bsdf.coat_weight + f.gloss * bsdf.gloss_weight
         + f.diffuse * bsdf.diffuse_weight);
@@ -129,7 +132,9 @@ float bsdf_density(Bsdf bsdf, vec3 l) {
     Brdf brdf = bsdf.brdf;
     vec3 h = l + brdf.v;
     float density = chances.cosine * l.z / PI + chances.gloss * gloss_density(brdf.base, h, brdf.v.z);
-    if (bsdf.lobes.coat) density += chances.coat * gloss_density(brdf.coat, in_coat_frame(brdf, bsdf.lobes, h), brdf.v.z);
+    if (bsdf.lobes.coat) {
+        density += chances.coat * gloss_density(brdf.coat, in_coat_frame(brdf, bsdf.lobes, h), brdf.v.z);
+    }
     return density;
 }
 

@@ -29,7 +29,8 @@ vec3 sample_sphere(vec2 u) {
 // The weights of a triangle's second and third corners.
 vec2 sample_triangle(vec2 u) { return sqrt(u.x) * vec2(1.0 - u.y, u.y); }
 
-// The share that one of two ways of sampling counts for, by their densities (the power heuristic: Veach and Guibas 1995).
+// The share that one of two ways of sampling counts for, by their densities (the power heuristic: Veach and Guibas
+// 1995).
 float mis_weight(float own, float other) { return 1.0 / (1.0 + square(min(other / own, 1e18))); }
 
 // A facet's normal, drawn in proportion to how much of it v sees (Dupuy and Benyoub 2023).

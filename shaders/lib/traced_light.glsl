@@ -1,5 +1,5 @@
-// The hybrid method's pictures of light. There is a layer of them for each part of the BSDF that the scene needs, and one
-// for the lamps' shadows, one under another in three images:
+// The hybrid method's pictures of light. There is a layer of them for each part of the BSDF that the scene needs, and
+// one for the lamps' shadows, one under another in three images:
 //
 //   guide      the point that the light was measured at, which for a mirror or glass is the one that it shows
 //   direct     the sources' light there, as a share of what it would be if nothing were in the way

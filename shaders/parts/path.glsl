@@ -33,7 +33,8 @@ Path path_along(Ray ray, float fill_reach) {
 }
 
 Ray camera_ray(vec2 pixel) {
-    return Ray(view_point(view, pixel, view.perspective > 0.0 ? 0.0 : view.near), -towards_viewer(view, pixel), ENDLESS);
+    return Ray(view_point(view, pixel, view.perspective > 0.0 ? 0.0 : view.near), -towards_viewer(view, pixel),
+        ENDLESS);
 }
 
 // The environment along the path's ray, as far as shadow rays haven't counted it.

@@ -72,7 +72,8 @@ PathVertex path_vertex(Meeting meeting) {
     vec2 coat_tangent = normalize((point.surface.coat_tangent * frame).xy);
     Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat_tangent,
                              lobes_of(material));
-    return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index, frame, bsdf);
+    return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index, frame,
+        bsdf);
 }
 
 // With its opacity as a ray meets it.
@@ -90,7 +91,9 @@ float clearance_of(Face face) {
     return 1e-6 * largest(extent) + sources.rounding;
 }
 
-Meeting meeting_with(Face face, vec3 ray_direction) { return Meeting(point_on(face), -ray_direction, clearance_of(face)); }
+Meeting meeting_with(Face face, vec3 ray_direction) {
+    return Meeting(point_on(face), -ray_direction, clearance_of(face));
+}
 
 // Where a ray towards `l`, in the shading frame, starts. Under grazing light a coarse mesh would show its facets'
 // shadows on itself, so there it starts from the smooth surface that they stand for.

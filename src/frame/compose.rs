@@ -1,4 +1,5 @@
-//! Puts the hybrid method's traced light on one sample's surfaces: first on their rough parts, then on their sharp ones.
+//! Puts the hybrid method's traced light on one sample's surfaces: first on their rough parts, then on their sharp
+//! ones.
 
 use super::{
     channel::Channel,

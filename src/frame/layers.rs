@@ -15,7 +15,8 @@ use crate::{
 };
 use anyhow::Result;
 
-/// Layers keep their planes until they are lit, up to this many of the picture's pixels in all. The rest are drawn again then.
+/// Layers keep their planes until they are lit, up to this many of the picture's pixels in all. The rest are drawn
+/// again then.
 const KEPT_PIXELS: u64 = 1 << 23;
 
 /// What a view has of translucent surfaces.

@@ -57,9 +57,9 @@ impl Plan {
         let reaches = |stage: Stage| last_stage >= stage;
         let inspected = !reaches(Stage::Shadows);
         let method = match channel {
-            Some(Channel::Bounce) if scene.is_traceable && settings.ambient_occlusion => Method::Hybrid,
-            // The other channels show passes of the raster method.
+            // The channels of the passes before this are the raster method's.
             _ if request.is_draft || !reaches(Stage::AntiAliasing) => Method::Raster,
+            Some(Channel::Bounce) if scene.is_traceable && settings.ambient_occlusion => Method::Hybrid,
             _ => scene.method(),
         };
         let is_raster = method == Method::Raster;

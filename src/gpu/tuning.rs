@@ -14,7 +14,8 @@ pub struct Tuning {
     /// by running many waves, and the one shader that does all three takes too many registers for that. A software
     /// driver would only pay for reading each pixel three times.
     pub splits_lighting: bool,
-    /// Whether rays go through `VK_KHR_ray_query`, if the device has it. lavapipe's is slower than our own walk of a tree.
+    /// Whether rays go through `VK_KHR_ray_query`, if the device has it. lavapipe's is slower than our own walk of a
+    /// tree.
     pub ray_queries: bool,
     /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
     pub sorts_draws_by_state: bool,
