@@ -34,8 +34,8 @@ vec4 with_ground(ivec2 pixel, vec4 background) {
     vec3 position = scaled_sum(ray.direction, distance, ray.origin);
     vec3 kept = vec3(direct_weight);
     if (GROUND && distance < ENDLESS) {
-        TracedLight light = traced_light(layer_of(MATTE_PART), place_in_picture(position), pixel, position,
-            view.ground.xyz, true);
+        vec2 place = place_in_picture(position);
+        TracedLight light = traced_light(layer_of(MATTE_PART), place, pixel, position, view.ground.xyz, true);
         if (light.fit > 0.1) kept = direct_weight * light.direct + indirect_weight * light.indirect;
     }
     // A backdrop can only be darkened.

@@ -38,9 +38,23 @@ struct Sums {
     float variance;
 };
 
-void add(inout Sums sums, vec4 fine, vec4 coarse, float deviation, float weight) {
-    vec4 detail = fine - coarse;
-    sums.blur += weight * coarse;
+// One pixel before a blur and after it.
+struct Blurs {
+    vec4 fine;
+    vec4 coarse;
+};
+
+Blurs blurs_of_direct(ivec2 pixel) {
+    return Blurs(texelFetch(fine_direct, pixel, 0), texelFetch(coarse_direct, pixel, 0));
+}
+
+Blurs blurs_of_indirect(ivec2 pixel) {
+    return Blurs(texelFetch(fine_indirect, pixel, 0), texelFetch(coarse_indirect, pixel, 0));
+}
+
+void add(inout Sums sums, Blurs blurs, float deviation, float weight) {
+    vec4 detail = blurs.fine - blurs.coarse;
+    sums.blur += weight * blurs.coarse;
     float energy = weight * square(average(detail.rgb));
     sums.detail_energy += energy;
     sums.strongest = max(sums.strongest, energy);
@@ -52,15 +66,16 @@ void add(inout Sums sums, vec4 fine, vec4 coarse, float deviation, float weight)
 // since the samples are evenly spread.
 float share_of_variance() { return spacing == 2 ? 1.2 : 0.1 * pow(4.0 / float(spacing), 2.3); }
 
-vec4 with_detail(vec4 earlier, vec4 fine, vec4 coarse, Sums sums, float caution) {
+vec4 with_detail(vec4 earlier, Blurs blurs, Sums sums, float caution) {
     // Nine taps may have little noise by chance, and the wider estimate misses a lone firefly.
     float noise = max(sums.noise_energy, share_of_variance() * sums.variance);
     // Both halves may have a firefly at one place. True detail shows in more than one tap.
     float detail = max(sums.detail_energy - (spacing <= 8 ? sums.strongest : 0.0), TINY * TINY);
     float share = 1.0 - square(min(caution * noise / detail, 1.0));
-    share *= saturate(2.0 * detail / (square(average(fine.rgb - coarse.rgb)) + TINY * TINY));
-    vec4 kept = (spacing > 2 ? earlier : vec4(0.0)) + share * (fine - coarse);
-    return is_last != 0u ? max(kept + coarse, 0.0) : kept;
+    vec4 own = blurs.fine - blurs.coarse;
+    share *= saturate(2.0 * detail / (square(average(own.rgb)) + TINY * TINY));
+    vec4 kept = (spacing > 2 ? earlier : vec4(0.0)) + share * own;
+    return is_last != 0u ? max(kept + blurs.coarse, 0.0) : kept;
 }
 
 void main() {
@@ -77,31 +92,28 @@ void main() {
         Tap tap = tap_at(pixel, guide, number);
         vec4 deviation = texelFetch(deviations, tap.pixel, 0);
         correction += vec2(tap.weight * deviation.z, square(tap.weight * deviation.w));
-        add(of_direct, texelFetch(fine_direct, tap.pixel, 0), texelFetch(coarse_direct, tap.pixel, 0), deviation.x,
-            tap.weight);
-        add(of_indirect, texelFetch(fine_indirect, tap.pixel, 0), texelFetch(coarse_indirect, tap.pixel, 0),
-            deviation.y,
-            tap.weight);
+        add(of_direct, blurs_of_direct(tap.pixel), deviation.x, tap.weight);
+        add(of_indirect, blurs_of_indirect(tap.pixel), deviation.y, tap.weight);
         weights += tap.weight;
     }
     imageStore(coarser_direct, pixel, of_direct.blur / weights);
     imageStore(coarser_indirect, pixel, of_indirect.blur / weights);
     correction = vec2(correction.x, sqrt(correction.y)) / weights;
-    imageStore(wider_deviations, pixel, vec4(sqrt(vec2(of_direct.variance, of_indirect.variance) / weights),
-        correction));
+    vec2 variances = vec2(of_direct.variance, of_indirect.variance) / weights;
+    imageStore(wider_deviations, pixel, vec4(sqrt(variances), correction));
 
     // With few taps, the two energies say less.
     float doubt = sqrt(4.4 / weights);
     ivec2 texel = pixel + ivec2(0, first_row);
-    vec4 direct_light = with_detail(texelFetch(earlier_direct, texel, 0), texelFetch(fine_direct, pixel, 0),
-                                    texelFetch(coarse_direct, pixel, 0), of_direct, doubt * DIRECT_CAUTION);
+    vec4 direct_light =
+        with_detail(texelFetch(earlier_direct, texel, 0), blurs_of_direct(pixel), of_direct, doubt * DIRECT_CAUTION);
+    vec4 indirect_light = with_detail(texelFetch(earlier_indirect, texel, 0), blurs_of_indirect(pixel), of_indirect,
+                                      doubt * INDIRECT_CAUTION);
     // The split sum is some percent off. The rays have measured by how much, which counts as far as it is free of
     // noise.
     const float USUAL_ERROR = 0.02;
     float trust = square(USUAL_ERROR) / (square(USUAL_ERROR) + square(correction.y));
     if (is_last != 0u && has_split_sum != 0u && !guide.is_ground) direct_light *= mix(1.0, correction.x, trust);
     imageStore(direct, texel, direct_light);
-    imageStore(indirect, texel, with_detail(texelFetch(earlier_indirect, texel, 0), texelFetch(fine_indirect, pixel, 0),
-                                            texelFetch(coarse_indirect, pixel, 0), of_indirect, doubt
-                                                * INDIRECT_CAUTION));
+    imageStore(indirect, texel, indirect_light);
 }

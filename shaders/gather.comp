@@ -76,8 +76,8 @@ bool find_site(ivec2 pixel, out Site site) {
         Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, vec3(0.0, 0.0, 1.0), fainter);
         if (!follow(path, site.vertex, onwards) || !advance(path, face, fill)) break;
         meeting = meeting_with(face, path.ray.direction);
-        meeting.point.surface.material.base_color = max(meeting.point.surface.material.base_color,
-            LEAST_MEASURED_COLOR);
+        vec3 color = meeting.point.surface.material.base_color;
+        meeting.point.surface.material.base_color = max(color, LEAST_MEASURED_COLOR);
     }
     if (!is_found) return false;
 
@@ -142,8 +142,9 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
         PathVertex vertex = site.vertex;
         vertex.position += site.footprint * (next_pair(random) - 0.5);
         Reflected light = reflected_light(path, vertex, start, vec2(pixel * round.stride) + 0.5, random);
-        if (has_feature(SUBSURFACE_FEATURE) && has_sources(LAMP_SOURCES)) light.indirect += shining_through(vertex,
-            random);
+        if (has_feature(SUBSURFACE_FEATURE) && has_sources(LAMP_SOURCES)) {
+            light.indirect += shining_through(vertex, random);
+        }
         sum = Reflected(sum.direct + light.direct, sum.indirect + light.indirect,
                         sum.open_environment + light.open_environment, sum.open_lamps + light.open_lamps);
     }

@@ -58,8 +58,8 @@ Measure measure_shadows(PathVertex vertex, mat2x3 footprint, LightList list, vec
         // From all over the pixel, so that a shadow's edge is smooth.
         vec3 origin = ray_origin(vertex, lamp.direction * vertex.frame) + footprint * (next_pair(random) - 0.5);
         LightSample aim = spread_over_lamp(lamp_sample(source.light, origin), source.radius, next_pair(random));
-        vec3 share = source.casts_shadows != 0u ? visibility(Ray(origin, aim.direction, aim.distance), true)
-            : vec3(1.0);
+        Ray shadow_ray = Ray(origin, aim.direction, aim.distance);
+        vec3 share = source.casts_shadows != 0u ? visibility(shadow_ray, true) : vec3(1.0);
         shadowed += light_per_ray * share;
         unshadowed += light_per_ray;
     }
@@ -83,8 +83,8 @@ void main() {
     PathVertex vertex = gbuffer_vertex(pixel, pixel_depth, LEAST_MEASURED_COLOR);
     Footprint footprint = footprint_at(pixel, pixel_depth);
     bool is_bumpy = (maps_of(vertex.material_index) & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
-    Guide guide = Guide(vertex.position, is_bumpy ? footprint.normal : vertex.frame[2], MATTE_TOLERANCE, is_bumpy,
-        false);
+    vec3 normal = is_bumpy ? footprint.normal : vertex.frame[2];
+    Guide guide = Guide(vertex.position, normal, MATTE_TOLERANCE, is_bumpy, false);
 
     LightList list = tile_lights(tile_index, light_count);
     vec3 all_light = vec3(0.0);
@@ -93,8 +93,8 @@ void main() {
     }
     Halves halves = no_halves();
     [[dont_unroll]] for (uint which = 0u; which < 2u; which++) {
-        add_half(halves, measure_shadows(vertex, footprint.steps, list, all_light, pixel, 2u * round.stream + which),
-            which);
+        uint stream = 2u * round.stream + which;
+        add_half(halves, measure_shadows(vertex, footprint.steps, list, all_light, pixel, stream), which);
     }
     store_halves(round, pixel, guide, halves, Scales(1.0, 1.0, 1.0));
 }

@@ -27,13 +27,25 @@ struct Ray {
     float reach;
 };
 
+struct Search {
+    bool is_any_enough;  // the first triangle that is found will do, in place of the nearest
+    uvec2 skipped;  // an instance and a triangle that don't count
+};
+
+const uvec2 NO_TRIANGLE = uvec2(MERGED);
+
 #ifdef RAY_QUERY
 
-bool find_hit(vec3 origin, vec3 direction, bool is_any_enough, inout float distance, inout Hit hit) {
+bool find_hit(vec3 origin, vec3 direction, Search search, inout float distance, inout Hit hit) {
     rayQueryEXT query;
-    uint flags = gl_RayFlagsOpaqueEXT | (is_any_enough ? gl_RayFlagsTerminateOnFirstHitEXT : 0u);
+    uint flags = search.skipped == NO_TRIANGLE ? gl_RayFlagsOpaqueEXT : gl_RayFlagsNoOpaqueEXT;
+    if (search.is_any_enough) flags |= gl_RayFlagsTerminateOnFirstHitEXT;
     rayQueryInitializeEXT(query, structure, flags, 0xffu, origin, 0.0, direction, distance);
-    while (rayQueryProceedEXT(query)) {}
+    while (rayQueryProceedEXT(query)) {
+        uvec2 candidate = uvec2(rayQueryGetIntersectionInstanceCustomIndexEXT(query, false),
+                                rayQueryGetIntersectionPrimitiveIndexEXT(query, false));
+        if (candidate != search.skipped) rayQueryConfirmIntersectionEXT(query);
+    }
     if (rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return false;
     distance = rayQueryGetIntersectionTEXT(query, true);
     hit.instance = uint(rayQueryGetIntersectionInstanceCustomIndexEXT(query, true));
@@ -61,7 +73,7 @@ TreeTriangle tree_triangle(uint index) {
 }
 
 // Depth first, and the nearer children first. An instance's tree is walked by the same loop, in its mesh's space.
-bool find_hit(vec3 origin, vec3 direction, bool is_any_enough, inout float distance, inout Hit hit) {
+bool find_hit(vec3 origin, vec3 direction, Search search, inout float distance, inout Hit hit) {
     const int OUTSIDE = -1;
     TreeRay ray = tree_ray(origin, direction);
     uvec2 stack[STACK_SIZE];
@@ -91,15 +103,16 @@ bool find_hit(vec3 origin, vec3 direction, bool is_any_enough, inout float dista
         }
         while (leaves.y != 0u) {
             TreeTriangle triangle = tree_triangle(take_leaf(leaves));
-            if (meets_triangle(triangle, ray, distance, hit.barycentrics)) {
-                hit.instance = instance == MERGED ? triangle.instance : instance;
-                hit.triangle = triangle.index;
+            uvec2 candidate = uvec2(instance == MERGED ? triangle.instance : instance, triangle.index);
+            if (candidate != search.skipped && meets_triangle(triangle, ray, distance, hit.barycentrics)) {
+                hit.instance = candidate.x;
+                hit.triangle = candidate.y;
                 is_found = true;
             }
         }
 
         bool is_exhausted = !has_nodes(pending);
-        if ((is_exhausted && depth == 0) || (is_found && is_any_enough)) break;
+        if ((is_exhausted && depth == 0) || (is_found && search.is_any_enough)) break;
         if (is_exhausted) {
             if (INSTANCED && depth == instance_depth) {
                 ray = tree_ray(origin, direction);
@@ -113,12 +126,16 @@ bool find_hit(vec3 origin, vec3 direction, bool is_any_enough, inout float dista
 
 #endif
 
-// The nearest triangle that the ray meets, or if `is_any_enough` the first that is found. The ray is cut short there.
-bool trace(inout Ray ray, bool is_any_enough, out Hit hit) {
+// The triangle that the ray meets. The ray is cut short there.
+bool trace(inout Ray ray, Search search, out Hit hit) {
     hit = Hit(0u, 0u, vec2(0.0));
     vec3 origin = (tree_from_view * vec4(ray.origin, 1.0)).xyz;
     vec3 direction = mat3(tree_from_view) * ray.direction;
     // What a ray query does with anything else is undefined.
     bool is_valid = ray.reach > 0.0 && largest(abs(origin)) < ENDLESS && dot(direction, direction) > 0.5;
-    return is_valid && find_hit(origin, direction, is_any_enough, ray.reach, hit);
+    return is_valid && find_hit(origin, direction, search, ray.reach, hit);
+}
+
+bool trace(inout Ray ray, bool is_any_enough, out Hit hit) {
+    return trace(ray, Search(is_any_enough, NO_TRIANGLE), hit);
 }

@@ -32,9 +32,8 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
     fainter = Scattering(ABSORBED, v, vec3(0.0), 0.0, 0.0);
     if (part != THROUGH_PART) {
         Reflection albedo = reflection_albedo(bsdf);
-        return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), part == COAT_PART ? albedo.coat
-            : albedo.gloss,
-                          0.0, 0.0);
+        vec3 weight = part == COAT_PART ? albedo.coat : albedo.gloss;
+        return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), weight, 0.0, 0.0);
     }
     if (!bsdf.interior.is_solid || bsdf.clear > 0.5) return Scattering(STRAIGHT_ON, -v, through_albedo(bsdf), 0.0, 0.0);
     float reflected = bsdf.interior.is_viewer_inside ? inner_reflectance(bsdf, dot(v, facet)) : 0.0;

@@ -45,8 +45,8 @@ TracedLight traced_light(Layer layer, vec2 place, ivec2 pixel, vec3 position, ve
     if (layer.size.x == 0) return light;
     position += view.lens_offset;
     // Over a picture's samples, this blends the pixels of a layer that is coarser than the picture.
-    vec2 dither = fract(vec2(pixel_noise(vec2(pixel)), pixel_noise(vec2(pixel.yx) + 17.0)) + view.noise_offset
-        * vec2(1.0, 3.7));
+    vec2 noise = vec2(pixel_noise(vec2(pixel)), pixel_noise(vec2(pixel.yx) + 17.0));
+    vec2 dither = fract(noise + view.noise_offset * vec2(1.0, 3.7));
     place = (place - 0.5) / layer.stride + 0.5 + (1.0 - layers.scale / layer.stride) * (dither - 0.5);
     ivec2 origin = ivec2(0, layer.first_row);
     ivec2 last = layer.size - 1;

@@ -75,9 +75,8 @@ Bsdf only_parts(Bsdf bsdf, uint parts) {
 Reflection reflection_albedo(Bsdf bsdf) {
     Reflection albedo = brdf_albedo(bsdf.brdf);
     if (is_matte(bsdf.shading)) albedo = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), bsdf.material.base_color);
-    return Reflection(albedo.sheen * bsdf.sheen_weight, albedo.coat * bsdf.coat_weight, albedo.gloss
-        * bsdf.gloss_weight,
-                      albedo.diffuse * bsdf.diffuse_weight);
+    return Reflection(albedo.sheen * bsdf.sheen_weight, albedo.coat * bsdf.coat_weight,
+                      albedo.gloss * bsdf.gloss_weight, albedo.diffuse * bsdf.diffuse_weight);
 }
 
 vec3 through_albedo(Bsdf bsdf) { return bsdf.transmitted + bsdf.clear; }

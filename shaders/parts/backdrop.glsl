@@ -18,8 +18,8 @@ vec4 background_at(vec2 pixel, vec3 direction) {
         vec3 eye = view_point(view, pixel, 0.0);
         float height = dot(view.ground, vec4(eye, 1.0));
         float descent = -dot(view.ground.xyz, direction);
-        if (height > 0.0 && descent > 1e-4) direction = direction_in_panorama(view, eye + direction
-            * (height / descent));
+        bool meets_ground = height > 0.0 && descent > 1e-4;
+        if (meets_ground) direction = direction_in_panorama(view, eye + direction * (height / descent));
     }
     if (BACKGROUND == BACKGROUND_ENVIRONMENT || BACKGROUND == BACKGROUND_PROJECTED) {
         radiance.rgb = environment_radiance(direction, environment.background_roughness);

@@ -1,5 +1,6 @@
 // One estimate of the light that a vertex reflects, by a path that ends as soon as the radiance cache can stand for the
 // rest of it. It follows inputs/cache.glsl.
+#include "../lib/occlusion.glsl"
 
 // What shows behind the picture along a ray that has only gone through things, or else its `far_light`.
 vec4 beyond_glass(Path path, vec3 far, vec2 pixel) {
@@ -37,6 +38,8 @@ bool ends_in_cache(Path path, Face face, bool may_blur, out vec3 radiance) {
     bool is_wide = may_blur || beam_width > cell_size_at(face.position);
     return path.fill_reach == 0.0 && is_wide && cached_radiance(cell_address(face, path.ray.direction), radiance);
 }
+
+bool is_transparent(PathVertex vertex) { return largest(through_albedo(vertex.bsdf)) > 0.0; }
 
 Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel, inout Sampler random) {
     const int MOST_VERTICES = 32;
@@ -88,6 +91,18 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
         if (SOURCES == 0u && !has_feature(SKY_FEATURE | EMISSION_FEATURE) && path.fill_reach == 0.0) break;
         vertex = regular_vertex(path, face);
         add_light(sum, is_direct, path.throughput * emission_along(path, vertex));
+        bool is_minor = start.may_blur || (path.roughness > REGULAR_ROUGHNESS && path.bounces > 1u);
+        if (has_feature(FILL_FEATURE) && path.fill_reach > 0.0 && is_minor && !is_transparent(vertex)) {
+            // Fill light is no physics, so a guess will do here: a short ray has come through a narrow place.
+            float openness = mix(0.5, 1.0, saturate(distance(face.position, path.last_position) / path.fill_reach));
+            vec3 albedo = bsdf_albedo(vertex.bsdf);
+            sum.indirect += path.throughput * albedo * with_bounces(openness, albedo) * matte_fill(vertex.frame[2]);
+            path.fill_reach = 0.0;
+            if (ends_in_cache(path, face, true, cached)) {
+                sum.indirect += path.throughput * cached;
+                break;
+            }
+        }
     }
     return sum;
 }

@@ -33,8 +33,8 @@ Path path_along(Ray ray, float fill_reach) {
 }
 
 Ray camera_ray(vec2 pixel) {
-    return Ray(view_point(view, pixel, view.perspective > 0.0 ? 0.0 : view.near), -towards_viewer(view, pixel),
-        ENDLESS);
+    vec3 origin = view_point(view, pixel, view.perspective > 0.0 ? 0.0 : view.near);
+    return Ray(origin, -towards_viewer(view, pixel), ENDLESS);
 }
 
 // The environment along the path's ray, as far as shadow rays haven't counted it.
@@ -54,15 +54,32 @@ vec4 background_along(Ray ray, vec2 pixel) {
     return background;
 }
 
-vec3 fill_along(Path path) { return path.fill_reach > 0.0 ? fill_radiance(path.ray.direction) : vec3(0.0); }
+// No shadow ray seeks out its bright parts, so it is blurred.
+vec3 fill_along(Path path) {
+    return path.fill_reach > 0.0 ? fill_radiance(path.ray.direction, clamp(path.roughness, 0.3, 0.8)) : vec3(0.0);
+}
 
 // Moves on to the next face, and returns false if there is none. `fill` is the fill light that it sees on the way.
 bool advance(inout Path path, out Face face, out vec3 fill) {
-    Hit hit;
-    bool has_hit = trace(path.ray, false, hit);
+    Ray ray = path.ray;
+    Search search = Search(false, NO_TRIANGLE);
+    bool has_hit = false;
+    // A glass's base may lie in the plane of the table, and rounding would choose between them. So where a path would
+    // leave a solid, a second, short ray looks for such a face, which is then taken to be in contact with the solid.
+    [[dont_unroll]] for (int look = 0; look < (has_feature(SOLIDS_FEATURE) ? 2 : 1); look++) {
+        Hit hit;
+        if (!trace(ray, search, hit)) break;
+        Face found = face_at(hit, ray.origin);
+        if (look == 0) path.ray.reach = ray.reach;
+        if (look == 0 || materials[found.part.material].transmission == 0.0) face = found;
+        has_hit = true;
+        if (found.part.material != path.medium) break;
+        float clearance = clearance_of(found);
+        ray = Ray(found.position + clearance * found.normal, -found.normal, 2.0 * clearance);
+        search.skipped = uvec2(hit.instance, hit.triangle);
+    }
     fill = vec3(0.0);
     if (!has_hit) return false;
-    face = face_at(hit, path.ray.origin);
     if (has_feature(FILL_FEATURE) && path.was_matte && distance(face.position, path.last_position) > path.fill_reach) {
         fill = path.ambient_exposure * fill_along(path);
         path.fill_reach = 0.0;

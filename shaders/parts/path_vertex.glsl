@@ -72,8 +72,8 @@ PathVertex path_vertex(Meeting meeting) {
     vec2 coat_tangent = normalize((point.surface.coat_tangent * frame).xy);
     Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat_tangent,
                              lobes_of(material));
-    return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index, frame,
-        bsdf);
+    return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index,
+                      frame, bsdf);
 }
 
 // With its opacity as a ray meets it.

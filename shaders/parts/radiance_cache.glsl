@@ -45,9 +45,9 @@ CellAddress cell_address(Face face, vec3 ray_direction) {
     // The odd offsets keep level and upright surfaces away from the edges of cells.
     ivec3 place = ivec3(floor((tree_from_view * vec4(face.position, 1.0)).xyz / size + vec3(0.31, 0.37, 0.43)));
     ivec3 facing = ivec3(round(1.1 * (mat3(tree_from_view) * face.normal))) + 1;
-    uint kind = uint(round(log2(size / view.ground_radius)) + 64.0) << 9 | octant_of(mat3(tree_from_view)
-        * ray_direction) << 6
-        | uint(facing.x | facing.y << 2 | facing.z << 4);
+    uint level = uint(round(log2(size / view.ground_radius)) + 64.0);
+    uint octant = octant_of(mat3(tree_from_view) * ray_direction);
+    uint kind = level << 9 | octant << 6 | uint(facing.x | facing.y << 2 | facing.z << 4);
     uint first = hash_bits(uint(place.x) + hash_bits(kind));
     uint second = hash_bits(uint(place.y) + hash_bits(face.part.material));
     uint slot = hash_bits(first + hash_bits(second + uint(place.z)));

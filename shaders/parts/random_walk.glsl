@@ -8,7 +8,6 @@ struct Medium {
 // The medium that shows this colour, and spreads light as far as Burley's profile of this radius (Chiang et al. 2016).
 Medium medium_of(vec3 color, vec3 radius) {
     vec3 albedo = 1.0 - exp(color * (-5.09406 + color * (2.61188 - 4.31805 * color)));
-    // A radius is the profile's own d, which already holds their scale s. The free path is the same share of it.
     vec3 scale = 1.9 - color + 3.5 * square(color - 0.8);
     return Medium(albedo, 1.0 / (max(radius, TINY) * scale));
 }

@@ -38,19 +38,21 @@ struct Scales {
     float importance;
 };
 
-// The sums of the two halves, with their difference in alpha.
+// The two halves of a round. Alpha is the difference of their values.
 struct Halves {
-    vec4 direct;
-    vec2 direct_weight;
+    vec4 direct;  // each by its weight
+    float weights;
+    float squared_weights;
     vec4 indirect;
 };
 
-Halves no_halves() { return Halves(vec4(0.0), vec2(0.0), vec4(0.0)); }
+Halves no_halves() { return Halves(vec4(0.0), 0.0, 0.0, vec4(0.0)); }
 
 void add_half(inout Halves halves, Measure measure, uint which) {
     float sign = which == 0u ? 1.0 : -1.0;
-    halves.direct += measure.direct_weight * vec4(measure.direct, sign * average(measure.direct));
-    halves.direct_weight += measure.direct_weight * vec2(1.0, sign);
+    halves.direct += vec4(measure.direct_weight * measure.direct, sign * average(measure.direct));
+    halves.weights += measure.direct_weight;
+    halves.squared_weights += square(measure.direct_weight);
     halves.indirect += vec4(measure.indirect, sign * average(measure.indirect));
 }
 
@@ -68,10 +70,10 @@ void store_halves(Round round, ivec2 pixel, Guide guide, Halves halves, Scales s
     ivec2 texel = pixel + ivec2(0, round.first_row);
     // It leaves a half float room for differences.
     float most = 0.25 * view.largest_radiance;
-    float weight = finite(vec4(0.5 * halves.direct_weight.x), most).x;
-    vec4 direct_light = halves.direct / max(halves.direct_weight.x, TINY);
-    direct_light.a -= average(direct_light.rgb) * halves.direct_weight.y / max(halves.direct_weight.x, TINY);
-    direct_light = finite(direct_light, most);
+    float weight = finite(vec4(0.5 * halves.weights), most).x;
+    // A mean that one half outweighs is as noisy as that half alone.
+    vec4 direct_light = vec4(halves.direct.rgb, halves.direct.a * sqrt(0.5 * halves.squared_weights));
+    direct_light = finite(direct_light / max(halves.weights, TINY), most);
     vec4 indirect_light = finite(0.5 * halves.indirect, most);
     if (round.number == 0u) {
         imageStore(guides, texel, pack_guide(guide));

@@ -3,10 +3,13 @@
 #include "../lib/ground.glsl"
 
 // Light that walls don't shut out: ambient lights, and the studio where the camera is among the models.
-vec3 fill_radiance(vec3 direction) {
+vec3 fill_radiance(vec3 direction, float roughness) {
     if (!has_feature(FILL_FEATURE)) return vec3(0.0);
-    return environment.ambient + (has_feature(SKY_FEATURE) ? vec3(0.0) : environment_radiance(direction, 0.3));
+    return environment.ambient + (has_feature(SKY_FEATURE) ? vec3(0.0) : environment_radiance(direction, roughness));
 }
+
+// What a white matte surface shows of it.
+vec3 matte_fill(vec3 normal) { return has_feature(SKY_FEATURE) ? environment.ambient : matte_radiance(normal); }
 
 vec2 sky_uv(vec3 direction) { return panorama_uv(mat3(environment.environment_from_view) * direction); }
 

@@ -102,3 +102,12 @@ fn a_walk_under_the_surface_keeps_the_colour_and_carries_light_into_shadow() {
     let column = |x| mean(&Vec::from_iter((0..40).map(|y| picture.at(x, y)))).x;
     assert!(column(21) > 0.05 * column(6) && column(38) < 0.01 * column(6), "{} {}", column(21), column(38));
 }
+
+#[test]
+fn a_face_that_lies_in_a_solids_own_is_in_contact_with_it() {
+    let mut instances = block(0, [2.0, 2.0, 0.3]);
+    instances.push(square(1, 3.0, [0.0, 0.0, -0.3]));
+    let tilted = moved(&instances, DAffine3::from_rotation_y(0.2) * DAffine3::from_rotation_x(0.1));
+    let picture = sampled(&by(Method::Hybrid, &in_the_dark(glass(), tilted)), 32, 1);
+    assert_same_radiance(&picture.all(), &[0.96 * Vec3::X; 32 * 32], 0.02, "through one face");
+}
