@@ -12,6 +12,8 @@ layout(binding = 61, std430) buffer Cells { CacheCell cells[]; };
 layout(binding = 62, std430) buffer AllOpenness { Openness openness; };
 
 const int MOST_VERTICES = 48;
+// Lobes are made at least this rough. One sample of a sharper highlight would light all that lies near its cell.
+const float CACHED_ROUGHNESS = 0.4;
 
 // What leaves a vertex is its own light, and `weight` times what leaves the next.
 struct Link {
@@ -23,8 +25,7 @@ struct Link {
 // The cache knows only roughly where a ray meets a surface, and from where.
 bool can_be_cached(PathVertex vertex) {
     MaterialRecord record = materials[vertex.material_index];
-    Material material = vertex.bsdf.material;
-    bool is_mirror = material.roughness <= REGULAR_ROUGHNESS && largest(vertex.bsdf.brdf.gloss_share) > 0.5;
+    bool is_mirror = record.factors.roughness <= REGULAR_ROUGHNESS && largest(vertex.bsdf.brdf.gloss_share) > 0.5;
     bool has_holes = record.factors.opacity < 1.0 || record.transmission > 0.0 
         || (maps_of(vertex.material_index) & 1u << MAP_OPACITY) != 0u;
     return !is_mirror && !has_holes && largest(record.factors.emission_color) == 0.0;
@@ -95,7 +96,7 @@ void main() {
         }
         if (!has_hit) break;
 
-        vertex = regular_vertex(path, face);
+        vertex = regular_vertex(path, face, CACHED_ROUGHNESS);
         link.light += link.weight * emission_along(path, vertex);
         if (last <= CACHED_VERTICES) {
             links[last++] = link;

@@ -89,7 +89,7 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
             break;
         }
         if (SOURCES == 0u && !has_feature(SKY_FEATURE | EMISSION_FEATURE) && path.fill_reach == 0.0) break;
-        vertex = regular_vertex(path, face);
+        vertex = regular_vertex(path, face, REGULAR_ROUGHNESS);
         add_light(sum, is_direct, path.throughput * emission_along(path, vertex));
         bool is_minor = start.may_blur || (path.roughness > REGULAR_ROUGHNESS && path.bounces > 1u);
         if (has_feature(FILL_FEATURE) && path.fill_reach > 0.0 && is_minor && !is_transparent(vertex)) {

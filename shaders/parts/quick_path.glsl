@@ -27,10 +27,10 @@ vec3 kept_by_ground(vec3 origin, vec3 direction) {
 // is made rough too, up to this (path regularisation: Kaplanyan and Dachsbacher 2013).
 const float REGULAR_ROUGHNESS = 0.17;
 
-PathVertex regular_vertex(Path path, Face face) {
+PathVertex regular_vertex(Path path, Face face, float regular_roughness) {
     Meeting meeting = meeting_with(face, path.ray.direction);
     Material material = meeting.point.surface.material;
-    float least = min(path.roughness, REGULAR_ROUGHNESS);
+    float least = min(path.roughness, regular_roughness);
     material.roughness = max(material.roughness, least);
     material.coat_roughness = max(material.coat_roughness, least);
     meeting.point.surface.material = material;
