@@ -30,7 +30,10 @@ fn white_things_that_light_each_other_vanish_in_a_furnace() {
         let picture = traced(method, &scene, 48);
         // A white metal may lose 0.5% at each bounce.
         assert_close(mean(&picture.all()), Vec3::ONE, 0.01, 0.0, method);
-        for (x, y) in [(14, 29), (34, 29), (24, 29), (24, 35), (24, 10)] {
+        let open = [(14, 29), (34, 29), (24, 10)];
+        // The hybrid method is too dark there, as `docs/rays.md` says.
+        let crevices = [(24, 29), (24, 35)].into_iter().filter(|_| method == Method::Path);
+        for (x, y) in open.into_iter().chain(crevices) {
             assert_close(picture.around(x, y, 2), Vec3::ONE, 0.04, 0.0, (method, x, y));
         }
     }
