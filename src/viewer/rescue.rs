@@ -66,11 +66,14 @@ impl RescueCopy {
         let _ = fs::remove_dir_all(&self.folder);
     }
 
+    /// The origin goes first: the process may end between the two, and edits without one can't be offered.
     fn write(&self, document: &Document, camera: Camera) -> Result<()> {
-        write_atomically(&self.path(), document.text(&self.path(), camera)?.as_bytes())?;
         let origin = serde_json::to_vec(&document.origin())?;
-        let path = self.folder.join(ORIGIN);
-        if fs::read(&path).is_ok_and(|written| written == origin) { Ok(()) } else { write_atomically(&path, &origin) }
+        let origin_path = self.folder.join(ORIGIN);
+        if !fs::read(&origin_path).is_ok_and(|written| written == origin) {
+            write_atomically(&origin_path, &origin)?;
+        }
+        write_atomically(&self.path(), document.text(&self.path(), camera)?.as_bytes())
     }
 }
 
