@@ -5,6 +5,7 @@
 #include "inputs/gbuffer.glsl"
 #include "inputs/tiles.glsl"
 #include "inputs/visibility.glsl"
+#include "lib/lights.glsl"
 #include "parts/backdrop.glsl"
 #include "parts/display.glsl"
 
@@ -28,7 +29,8 @@ vec4 background(ivec2 pixel) {
     // What a white ground would show, with nothing on it and with the models.
     Point point = point_at(pixel, distance);
     vec3 open = matte_radiance(view.ground.xyz) + TINY;
-    vec3 shaded = open * mix(1.0, point.visibility, 0.9);
+    float visibility = mix(1.0, point.visibility, 0.9);
+    vec3 shaded = open * visibility;
     for (uint index = 0u; index < light_count; index++) {
         vec3 offset = light_offset(lights[index], point.position);
         vec3 direction;
@@ -36,12 +38,13 @@ vec4 background(ivec2 pixel) {
         float cosine = dot(direction, view.ground.xyz);
         if (min(cosine, light_window(lights[index], offset)) <= 0.0) continue;
         vec3 light = lights[index].color * (falloff * cosine / PI);
-        open += light;
+        // `matte_radiance` has counted those that are part of the environment.
+        if (SIZED_LIGHTS && lights[index].is_in_environment > 0.0) shaded -= light * visibility; else open += light;
         bool has_shadow = index < shadow_count && falloff > 0.0;
         shaded += SHADOWS && has_shadow ? light * shadow_at(index, point, view.ground.xyz, 1.0) : light;
     }
     if (BACKGROUND == BACKGROUND_BLACK) radiance.rgb = open * bare_ground_albedo(view, point.position);
-    return shaded_background(radiance, shaded / open, center);
+    return shaded_background(radiance, max(shaded, 0.0) / open, center);
 }
 
 void main() {

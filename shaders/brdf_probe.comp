@@ -63,7 +63,7 @@ void main() {
     BrdfAnswer answer;
     answer.value = vec3(0.0);
     if (l.z > 0.0 && v.z > 0.0) {
-        answer.value = query.shading == SHADING_PBR ? total(evaluate_brdf(brdf, lobes, l))
+        answer.value = query.shading == SHADING_PBR ? total(evaluate_brdf(brdf, lobes, l, 0.0))
                                                     : comparison_model(query.shading, material, l, v, brdf.coat_turn);
     }
     answer.albedo = is_matte(query.shading) ? material.base_color : total(brdf_albedo(brdf));

@@ -89,6 +89,7 @@ void main() {
         vec3 fill;
         bool has_hit = goes_on && advance(path, face, fill);
         link.weight = has_hit ? path.throughput * through_medium(path) : vec3(0.0);
+        if (goes_on) link.light += path.throughput * area_lights_along(path, path.ray.reach);
         if (count == 0) atomicAdd(openness.rays, 1u);
         if (goes_on && !has_hit) {
             link.light += path.throughput * far_light(path) * kept_by_ground(path.ray.origin, path.ray.direction);

@@ -43,14 +43,15 @@ const uint CHANNEL_OPACITY = 20u;
 const uint CHANNEL_ALPHA_CUTOFF = 21u;
 const uint CHANNEL_TRANSMISSION = 22u;
 const uint CHANNEL_IOR = 23u;
-const uint CHANNEL_THICKNESS = 24u;
-const uint CHANNEL_ATTENUATION_COLOR = 25u;
-const uint CHANNEL_ATTENUATION_DISTANCE = 26u;
-const uint CHANNEL_SUBSURFACE = 27u;
-const uint CHANNEL_SUBSURFACE_RADIUS = 28u;
-const uint CHANNEL_TANGENT_AXIS = 29u;
-const uint CHANNEL_MATERIAL = 30u;
-const uint CHANNEL_COUNT = 31u;
+const uint CHANNEL_DISPERSION = 24u;
+const uint CHANNEL_THICKNESS = 25u;
+const uint CHANNEL_ATTENUATION_COLOR = 26u;
+const uint CHANNEL_ATTENUATION_DISTANCE = 27u;
+const uint CHANNEL_SUBSURFACE = 28u;
+const uint CHANNEL_SUBSURFACE_RADIUS = 29u;
+const uint CHANNEL_TANGENT_AXIS = 30u;
+const uint CHANNEL_MATERIAL = 31u;
+const uint CHANNEL_COUNT = 32u;
 
 vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
     Surface surface = unpack_core(texelFetch(core, pixel, 0), true);
@@ -83,6 +84,7 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_ALPHA_CUTOFF: return vec3(materials[id.material].alpha_cutoff);
         case CHANNEL_TRANSMISSION: return vec3(materials[id.material].transmission);
         case CHANNEL_IOR: return vec3(materials[id.material].ior);
+        case CHANNEL_DISPERSION: return vec3(materials[id.material].factors.dispersion);
         case CHANNEL_THICKNESS: return vec3(materials[id.material].thickness);
         case CHANNEL_ATTENUATION_COLOR: return materials[id.material].attenuation_color;
         case CHANNEL_ATTENUATION_DISTANCE: return vec3(materials[id.material].attenuation_distance);

@@ -32,6 +32,7 @@ vec4 with_ground(ivec2 pixel, vec4 background) {
     Ray ray = camera_ray(center);
     float distance = distance_to_ground(ray.origin, ray.direction);
     vec3 position = scaled_sum(ray.direction, distance, ray.origin);
+    if (BACKGROUND == BACKGROUND_BLACK) background = background_along(ray, center);
     vec3 kept = vec3(direct_weight);
     if (GROUND && distance < ENDLESS) {
         vec2 place = place_in_picture(position);
@@ -63,7 +64,7 @@ vec4 composed(ivec2 pixel, float pixel_depth, vec3 lamps) {
         vec3 light = direct_weight * unshadowed_environment(vertex);
         if ((sites.apart & part) != 0u) {
             TracedLight traced = traced_light(layer_of(part), place, pixel, vertex);
-            light = traced.direct * (trust_in_environment() * light + direct_weight * unknown_light(vertex.bsdf, false))
+            light = traced.direct * (trust_in_environment() * light + direct_weight * unknown_light(vertex, false))
                 + indirect_weight * traced.indirect * albedo;
         }
         if (part == MATTE_PART) matte_light = light / max(albedo, 1e-4);

@@ -132,7 +132,7 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
     uint kinds = site.is_unlit ? SOURCES : SOURCES & ~LAMP_SOURCES;
     Start start = Start(kinds, is_on_edge ? max(4u / path_count, 1u) : 1u, is_faint, false);
 
-    Reflected sum = Reflected(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    Reflected sum = nothing_reflected();
     for (uint index = 0u; index < path_count; index++) {
         Sampler random = pixel_sampler(pixel, index, path_count, stream);
         Path path = path_to(site.vertex, 0.0);
@@ -145,14 +145,17 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
         if (has_feature(SUBSURFACE_FEATURE) && has_sources(LAMP_SOURCES)) {
             light.indirect += shining_through(vertex, random);
         }
-        sum = Reflected(sum.direct + light.direct, sum.indirect + light.indirect,
-                        sum.open_environment + light.open_environment, sum.open_lamps + light.open_lamps);
+        sum.direct += light.direct;
+        sum.indirect += light.indirect;
+        sum.open_environment += light.open_environment;
+        sum.open_lamps += light.open_lamps;
+        sum.open_areas += light.open_areas;
     }
 
     float count = float(path_count);
     vec3 unshadowed = trust_in_environment() * sum.open_environment + float(sums_lamps(site.is_unlit)) * sum.open_lamps
-        + count * unknown_light(site.vertex.bsdf, site.is_unlit);
-    if (site.is_ground) unshadowed = sum.open_environment + sum.open_lamps + 1e-4 * open;
+        + count * unknown_light(site.vertex, site.is_unlit);
+    if (site.is_ground) unshadowed = sum.open_environment + sum.open_lamps + sum.open_areas + 1e-4 * open;
     Measure measure = Measure(sum.direct / unshadowed, average(unshadowed) / (count * average(open)),
                               sum.indirect / (count * albedo));
     // What a model hides from the ground it partly gives back, so their sum is less noisy than either.

@@ -11,11 +11,14 @@
 #include "lib/shadow_mask.glsl"
 #include "parts/display.glsl"
 #include "parts/shading.glsl"
+#include "parts/bounced_light.glsl"
 #include "parts/lighting_outputs.glsl"
 #include "parts/tile_lobes.glsl"
 
-// Whether there is ambient light or an environment.
+// Whether there is ambient light, bounced light or an environment.
 layout(constant_id = 8) const bool AMBIENT = false;
+// Whether a still picture has left its bounced light for this frame.
+layout(constant_id = 18) const bool BOUNCED = false;
 // Whether some light casts no shadow.
 layout(constant_id = 10) const bool UNSHADOWED = false;
 // If it isn't 0, the exact count of lights, so that the loop over them can be unrolled.
@@ -48,7 +51,7 @@ void add_shadowed_light(inout Outgoing sum, Shading shading, uint index) {
         Incident incident = incident_light(shading, light);
         vec3 shadow = MASKED ? masked_share(shading, index) : shadow_on(shading, index, incident);
         vec3 irradiance = incident.irradiance * shadow;
-        if (largest(irradiance) > 0.0) add_reflection(sum, reflectance(shading, incident.l), irradiance);
+        if (largest(irradiance) > 0.0) add_reflection(sum, reflectance(shading, incident), irradiance);
     } else if (SUBSURFACE) {
         vec3 share = MASKED ? masked_share(shading, index) : transmitted_share(shading, index, light);
         sum.diffuse += transmitted_light(shading, light, share);
@@ -59,7 +62,7 @@ void add_light(inout Outgoing sum, Shading shading, uint index) {
     Light light = lights[index];
     if (is_lit_by(shading, light)) {
         Incident incident = incident_light(shading, light);
-        add_reflection(sum, reflectance(shading, incident.l), incident.irradiance);
+        add_reflection(sum, reflectance(shading, incident), incident.irradiance);
     }
 }
 
@@ -70,7 +73,7 @@ vec3 outgoing_radiance(Shading shading, LightList list) {
         if (!TRACED) sum.radiance = emitted(shading);
         EnvironmentLight ambient = EnvironmentLight(vec3(0.0), vec3(0.0), vec3(0.0));
         if (AMBIENT) {
-            ambient = environment_light(shading);
+            ambient = BOUNCED ? environment_and_bounced_light(shading) : environment_light(shading);
             add_reflection(sum, reflected_environment(shading, ambient), vec3(1.0));
         }
         if (REFLECTIONS) store_specular_lobe(shading, ambient);

@@ -29,6 +29,7 @@ layout(push_constant) uniform Batch {
 };
 
 vec3 shown_lobe(Reflection f) {
+    if (shown == SHOW_ENVIRONMENT) return total(f);
     return shown == SHOW_DIFFUSE ? f.diffuse : shown == SHOW_SPECULAR ? f.gloss : shown == SHOW_COAT ? f.coat : f.sheen;
 }
 
@@ -38,7 +39,6 @@ vec3 value_at(Shading shading, LightList list) {
     float once = float(is_first_batch);
     if (shown == SHOW_OCCLUSION) return vec3(once * shading.point.visibility);
     Reflection ambient = reflected_environment(shading, environment_light(shading));
-    if (shown == SHOW_ENVIRONMENT) return once * total(ambient);
 
     vec3 radiance = once * shown_lobe(ambient);
     vec3 unshadowed = vec3(TINY);
@@ -47,11 +47,12 @@ vec3 value_at(Shading shading, LightList list) {
         uint index = listed_light(place);
         if (!is_lit_by(shading, lights[index])) continue;
         Incident incident = incident_light(shading, lights[index]);
+        if (shown == SHOW_ENVIRONMENT && !incident.is_in_environment) continue;
         vec3 irradiance = incident.irradiance;
         if (SHADOWS && index < shadow_count) irradiance *= shadow_on(shading, index, incident);
         unshadowed += incident.irradiance;
         shadowed += irradiance;
-        radiance += shown_lobe(reflectance(shading, incident.l)) * irradiance;
+        radiance += shown_lobe(reflectance(shading, incident)) * irradiance;
     }
     return shown == SHOW_SHADOWS ? float(has_first_light) * shadowed / unshadowed : radiance;
 }

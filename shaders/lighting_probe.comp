@@ -25,7 +25,7 @@ vec3 contribution(Shading shading, uint index) {
     }
     Incident incident = incident_light(shading, light);
     vec3 shadow = is_shadowed ? shadow_on(shading, index, incident) : vec3(1.0);
-    return total(reflectance(shading, incident.l)) * incident.irradiance * shadow;
+    return total(reflectance(shading, incident)) * incident.irradiance * shadow;
 }
 
 void main() {

@@ -8,6 +8,7 @@
 #include "inputs/sites.glsl"
 #include "inputs/traced.glsl"
 #include "parts/cached_path.glsl"
+#include "parts/dispersion.glsl"
 #include "parts/gbuffer_vertex.glsl"
 #include "parts/interleaved_rows.glsl"
 
@@ -40,13 +41,14 @@ vec3 side_light(Path path, PathVertex vertex, uint followed, Scattering fainter,
 const float SHARE_OF_FACETS = 0.9;
 
 // Adds to `sum`, which is premultiplied by its coverage.
-void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, inout Sampler random) {
+void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, inout Spectrum spectrum, Sampler random) {
     vec2 center = vec2(pixel) + 0.5;
     vec2 place = place_in_picture(meeting.point.position);
     Path path = path_to(meeting.point.position, meeting.towards_viewer, next_number(random));
     float weight = direct_weight;
     for (int count = 0; count < MOST_SHARP_VERTICES; count++) {
         PathVertex vertex = path_vertex(meeting);
+        disperse(vertex, spectrum);
         uint followed = count == 0 ? part : followed_part(vertex);
         if (count > 0) sum.rgb += weight * path.throughput * emission_along(path, vertex);
         if (path.bounces > 0u) weight = indirect_weight;
@@ -68,6 +70,7 @@ void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, ino
         vec3 fill;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);
+        sum.rgb += weight * path.throughput * area_lights_along(path, path.ray.reach);
         if (!has_hit) {
             vec4 beyond = beyond_glass(path, far_light(path), center);
             if (path.sees_background) sum = in_front_of(sum.rgb, weight * path.throughput, beyond);
@@ -92,7 +95,13 @@ void main() {
     for (; parts != 0u; parts &= parts - 1u) {
         uint part = parts & -parts;
         Sampler random = pixel_sampler(pixel, sample_index, sample_count, part);
-        add_sharp_part(sum, gbuffer_meeting(pixel, pixel_depth, 0.0), part, pixel, random);
+        Spectrum spectrum = first_color(random);
+        vec4 without_part = sum;
+        vec4 found;
+        do {
+            found = without_part;
+            add_sharp_part(found, gbuffer_meeting(pixel, pixel_depth, 0.0), part, pixel, spectrum, random);
+        } while (next_color(spectrum, sum, found));
     }
     imageStore(radiance, pixel, finite(sum, view.largest_radiance));
 }

@@ -7,6 +7,7 @@
 #include "inputs/camera.glsl"
 #include "parts/interleaved_rows.glsl"
 #include "parts/path.glsl"
+#include "parts/dispersion.glsl"
 #include "parts/random_walk.glsl"
 #include "parts/unseen_ground.glsl"
 
@@ -31,7 +32,7 @@ void add(inout Tally tally, Path path, uint further_bounces, vec3 light) {
     if (bounces >= least_bounces && bounces <= most_bounces) add_light(tally, path.throughput * light);
 }
 
-Tally follow_path(Ray from_camera, inout Sampler random) {
+Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
     Path path = path_along(from_camera, ENDLESS);
     Tally tally = Tally(vec3(0.0), vec3(0.0), from_camera, false, vec3(0.0));
     for (int count = 0; count < MOST_VERTICES; count++) {
@@ -42,7 +43,7 @@ Tally follow_path(Ray from_camera, inout Sampler random) {
         Meeting meeting;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);
-        add(tally, path, 0u, fill);
+        add(tally, path, 0u, fill + area_lights_along(path, path.ray.reach));
         if (has_hit) {
             meeting = meeting_with(face, path.ray.direction);
         } else if (!meets_ground(path, tally, from_camera.direction, next_number(random), sky, meeting)) {
@@ -65,6 +66,7 @@ Tally follow_path(Ray from_camera, inout Sampler random) {
         }
 
         // ...and one of the BSDF, along which the path goes on.
+        disperse(vertex, spectrum);
         if (!scatter(path, vertex, random)) break;
         float chance = path.bounces > BOUNCES_BEFORE_ROULETTE ? min(largest(path.throughput), 1.0) : 1.0;
         if (!survives(path, chance, next_number(random))) break;
@@ -77,6 +79,12 @@ void main() {
     vec2 center = vec2(pixel) + 0.5;
     if (any(greaterThan(center, view.size))) return;
     Sampler random = pixel_sampler(pixel, sample_index, sample_count, stream);
-    Tally tally = follow_path(camera_ray(center), random);
-    imageStore(radiance, pixel, finite(tallied_radiance(tally, center, least_bounces == 0u), view.largest_radiance));
+    Spectrum spectrum = first_color(random);
+    vec4 whole = vec4(0.0);
+    vec4 found;
+    do {
+        Tally tally = follow_path(camera_ray(center), spectrum, random);
+        found = tallied_radiance(tally, center, least_bounces == 0u);
+    } while (next_color(spectrum, whole, found));
+    imageStore(radiance, pixel, finite(whole, view.largest_radiance));
 }

@@ -23,7 +23,7 @@ layout(push_constant) uniform Shadowed {
 // As the lighting pass finds it.
 vec3 reflected_light(PathVertex vertex, LightSample lamp) {
     vec3 l = lamp.direction * vertex.frame;
-    return l.z > 0.0 && largest(lamp.light) > 0.0 ? lamp.light * evaluate_bsdf(vertex.bsdf, l) : vec3(0.0);
+    return l.z > 0.0 && largest(lamp.light) > 0.0 ? lamp.light * evaluate_bsdf(vertex.bsdf, l, lamp.size) : vec3(0.0);
 }
 
 Measure measure_shadows(PathVertex vertex, mat2x3 footprint, LightList list, vec3 all_light, ivec2 pixel, uint stream) {
@@ -57,7 +57,7 @@ Measure measure_shadows(PathVertex vertex, mat2x3 footprint, LightList list, vec
         Lamp source = lamps[first_lamp + index];
         // From all over the pixel, so that a shadow's edge is smooth.
         vec3 origin = ray_origin(vertex, lamp.direction * vertex.frame) + footprint * (next_pair(random) - 0.5);
-        LightSample aim = spread_over_lamp(lamp_sample(source.light, origin), source.radius, next_pair(random));
+        LightSample aim = spread_over_lamp(lamp_sample(source.light, origin), source.light.radius, next_pair(random));
         Ray shadow_ray = Ray(origin, aim.direction, aim.distance);
         vec3 share = source.casts_shadows != 0u ? visibility(shadow_ray, true) : vec3(1.0);
         shadowed += light_per_ray * share;

@@ -4,6 +4,7 @@ mod anti_aliasing;
 mod area;
 mod background;
 mod bloom;
+mod bounced_light;
 mod channel;
 mod clip_box;
 mod compose;
@@ -45,6 +46,7 @@ mod subsurface;
 mod tile_sort;
 mod tone_map;
 mod traced_light;
+mod traced_sources;
 mod tracer;
 mod transparency;
 mod view;
@@ -60,7 +62,7 @@ pub use tone_map::backdrop;
 pub use traced_light::step as trace_one_step;
 pub use view::View;
 
-use crate::{gpu::Recorder, gpu_scene::GpuScene};
+use crate::{gpu::Recorder, gpu_scene::GpuScene, scene::Method};
 use anyhow::Result;
 use gbuffer::Gbuffer;
 use lighting::LightingOutputs;
@@ -76,6 +78,8 @@ pub struct History {
     pub layer_count: layer_count::LayerCount,
     /// It serves all the samples of a still picture.
     pub traced_light: Option<traced_light::TracedLight>,
+    /// What the last still picture left for drafts. It holds until the scene changes.
+    pub bounced_light: Option<bounced_light::BouncedLight>,
 }
 
 /// Order on the page is order on the device. A pass that `view.plan` leaves out records nothing, and hands on its
@@ -83,14 +87,15 @@ pub struct History {
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut History) -> Result<Finished> {
     let traced = traced_light::run(rec, scene, view, &mut history.traced_light)?;
     let shadows = shadows::draw(rec, scene, view, &mut history.shadows)?;
-    if view.plan.paths {
+    if view.plan.method == Method::Path {
         let radiance = path::run(rec, scene, view, &shadows)?;
         return photograph(rec, scene, view, None, radiance, &mut history.camera);
     }
     let gbuffer = gbuffer::draw(rec, scene, view)?;
     let occlusion = occlusion::run(rec, view, &gbuffer)?;
+    let bounced = bounced_light::look_up(rec, scene, view, &gbuffer, history.bounced_light.as_ref())?;
 
-    let lights = LightingInputs::new(rec, scene, view, &shadows, &occlusion)?;
+    let lights = LightingInputs::new(rec, scene, view, &shadows, &occlusion)?.with_bounced_light(bounced);
     // This sorts the tiles, fills the background and culls the lights too.
     let LightingOutputs { mut radiance, mut subsurface_irradiance, specular_lobe, .. } =
         lighting::run(rec, &lights, &gbuffer)?;

@@ -3,6 +3,7 @@
 mod atlas;
 mod beams;
 mod binary_tree;
+mod bright_parts;
 mod clusters;
 mod components;
 mod emitters;
@@ -17,6 +18,7 @@ mod materials;
 mod panorama;
 mod shadowed;
 mod sky_shares;
+mod stand_ins;
 mod tables;
 mod tree;
 mod twins;
@@ -31,16 +33,20 @@ pub use geometry::Geometry;
 pub use groups::{Group, Groups};
 pub use materials::Materials;
 pub use sky_shares::SkyShares;
+pub use stand_ins::StandIn;
 pub use tables::Tables;
 pub use tree::Tree;
 
 use crate::{
     gpu::Recorder,
-    scene::{Bounds, Environment, Instance, Light, Method, Scene, Settings, same_objects},
+    scene::{Bounds, Environment, Instance, Light, LightKind, Method, Scene, Settings, same_objects},
 };
 use anyhow::Result;
-use shadowed::Shadowed;
-use std::sync::{Arc, OnceLock};
+use shadowed::{Shadowed, importance};
+use std::{
+    f64::consts::PI,
+    sync::{Arc, OnceLock},
+};
 
 const TOO_LARGE: &str = "the models are too large for this device to trace, so they are drawn by the raster method";
 
@@ -55,14 +61,21 @@ pub struct GpuScene {
     /// Of any one instance, as far as it is within `subject`.
     pub largest_radius: f64,
     pub lights: Vec<Light>,
+    /// Further lights that the raster method has, for emitters and the environment. They are numbered after `lights`.
+    pub stand_ins: Vec<StandIn>,
+    /// All those for emitters, however faint.
+    emitter_stand_ins: Vec<StandIn>,
     pub environment: Option<Environment>,
     pub environment_maps: EnvironmentMaps,
+    maps_beside_stand_ins: OnceLock<EnvironmentMaps>,
     /// The height of an unseen floor that shows shadows.
     pub floor: Option<f64>,
     pub settings: Settings,
     /// Changes whenever what casts shadows does.
     pub revision: u64,
     shadowed: Shadowed,
+    /// The last choice that was warned of.
+    warned_of: Shadowed,
     /// Whether there is something for rays to meet, and the device can hold what they need.
     pub is_traceable: bool,
     // Only rays need these, so each is made when it is first asked for.
@@ -83,6 +96,10 @@ impl GpuScene {
             subject: Bounds::EMPTY,
             largest_radius: 0.0,
             lights: Vec::new(),
+            stand_ins: Vec::new(),
+            emitter_stand_ins: Vec::new(),
+            maps_beside_stand_ins: OnceLock::new(),
+            warned_of: Shadowed::default(),
             environment: None,
             environment_maps: EnvironmentMaps::unused(rec)?,
             floor: None,
@@ -135,6 +152,8 @@ impl GpuScene {
         }
         if new_materials || new_instances {
             self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
+            let emits = self.materials.brightest_emission > 0.0;
+            self.emitter_stand_ins = if emits { stand_ins::for_emitters(scene) } else { Vec::new() };
         }
 
         let lighting = scene.lighting();
@@ -142,13 +161,59 @@ impl GpuScene {
         lighting.lights.as_ref().clone_into(&mut self.lights);
         let has_floor = lighting.has_floor && !self.bounds.is_empty();
         self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| scene.floor_height(&self.subject)));
-        let candidates = if self.settings.shadows && !self.bounds.is_empty() { &self.lights[..] } else { &[] };
-        let shadowed = Shadowed::choose(candidates, &self.bounds);
-        if self.method() == Method::Raster {
-            warnings.extend(shadowed.warnings_since(&self.shadowed));
-        }
-        self.shadowed = shadowed;
+        let has_shadows = self.settings.shadows && !self.bounds.is_empty();
+        self.stand_ins = if has_shadows { self.choose_stand_ins() } else { Vec::new() };
+        let candidates = if has_shadows { self.lights.len() + self.stand_ins.len() } else { 0 };
+        self.shadowed = Shadowed::choose((0..candidates).map(|index| self.light(index)), &self.bounds);
         Ok(warnings)
+    }
+
+    /// What has to be said of the lights that get shadow maps, and hasn't been.
+    pub fn shadow_warnings(&mut self) -> Vec<String> {
+        let warnings = self.shadowed.warnings_since(&self.warned_of);
+        self.warned_of.clone_from(&self.shadowed);
+        warnings
+    }
+
+    pub fn has_ambient_light(&self) -> bool {
+        self.lights.iter().any(|light| light.kind == LightKind::Ambient && light.intensity > 0.0)
+    }
+
+    /// One of `lights`, or after them of `stand_ins`.
+    pub fn light(&self, index: usize) -> &Light {
+        self.stand_in(index).map_or_else(|| &self.lights[index], |stand_in| &stand_in.light)
+    }
+
+    pub fn stand_in(&self, index: usize) -> Option<&StandIn> {
+        self.stand_ins.get(index.checked_sub(self.lights.len())?)
+    }
+
+    /// The environment's maps without the light that `stand_ins` give.
+    pub fn maps_beside_stand_ins(&self, rec: &mut Recorder) -> Result<&EnvironmentMaps> {
+        match &self.environment_maps.bright_parts {
+            Some(parts) if !self.stand_ins.is_empty() => {
+                once(&self.maps_beside_stand_ins, || self.environment_maps.without(rec, parts))
+            }
+            _ => Ok(&self.environment_maps),
+        }
+    }
+
+    /// Those for the environment, and those for emitters that give a fair share of the scene's light.
+    fn choose_stand_ins(&self) -> Vec<StandIn> {
+        const LEAST_SHARE: f64 = 0.1;
+        let mut chosen = Vec::new();
+        let mut other_light = 0.0;
+        if let Some(environment) = &self.environment {
+            let lights = self.environment_maps.bright_parts.iter().flat_map(|parts| parts.lights(environment));
+            chosen.extend(lights.map(|light| StandIn { light, clearance: 0.0 }));
+            other_light = PI * f64::from(environment.intensity * self.environment_maps.mean.element_sum());
+        }
+        if !self.emitter_stand_ins.is_empty() {
+            other_light += self.lights.iter().map(|light| importance(light, &self.bounds)).sum::<f64>();
+            let matters = |it: &&StandIn| importance(&it.light, &self.bounds) > LEAST_SHARE * other_light;
+            chosen.extend(self.emitter_stand_ins.iter().filter(matters).cloned());
+        }
+        chosen
     }
 
     /// That of a still picture. With nothing for rays to do, it is the raster method.
@@ -202,6 +267,7 @@ impl GpuScene {
             |environment: &Option<Environment>| environment.as_ref().map(|given| given.image.as_ref().map(Arc::as_ptr));
         if source(&environment) != source(&self.environment) {
             self.sky_shares.take();
+            self.maps_beside_stand_ins.take();
             self.environment_maps = match &environment {
                 None => EnvironmentMaps::unused(rec)?,
                 Some(environment) => EnvironmentMaps::new(rec, &environment.panorama())?,

@@ -191,12 +191,16 @@ impl Renderer {
 
     /// This goes before each still picture, whose frames then share their light.
     pub(crate) fn forget_traced_light(&mut self) {
-        self.history.traced_light = None;
+        let bounced = self.history.traced_light.take().and_then(|traced| traced.into_bounced_light());
+        self.history.bounced_light = bounced.or(self.history.bounced_light.take());
     }
 
     /// Records a frame of the scene as it was last updated.
     pub(crate) fn draw(&mut self, request: Request) -> Result<Drawn> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
+        if view.plan.shadows {
+            self.warnings.extend(self.scene.shadow_warnings());
+        }
         loop {
             let finished = frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?;
             // A still picture must not depend on what was drawn before it.

@@ -1,4 +1,5 @@
 // One batch of lights, and those of them that reach each tile. It takes bindings 5 to 7.
+#include "../lib/light_lists.glsl"
 #include "../lib/lights.glsl"
 
 layout(constant_id = 6) const bool CULLED = false;

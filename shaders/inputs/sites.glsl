@@ -57,10 +57,11 @@ bool sums_lamps(bool is_unlit) {
 }
 
 // Stands for the light that has no formula. Any value would be right on average, and a typical one is the least noisy.
-vec3 unknown_light(Bsdf bsdf, bool is_unlit) {
+// For area lights that is what a matte surface would get, which also lets a normal map shape their light.
+vec3 unknown_light(PathVertex vertex, bool is_unlit) {
     float radiance = sources.emitters_radiance + (1.001 - trust_in_environment()) * sources.typical_radiance;
     if (has_sources(LAMP_SOURCES) && is_unlit && !sums_lamps(is_unlit)) radiance += sources.typical_radiance;
-    return radiance * bsdf_albedo(bsdf) + TINY;
+    return (radiance + open_area_lights(vertex.position, vertex.frame[2])) * bsdf_albedo(vertex.bsdf) + TINY;
 }
 
 // The split sum of the lighting pass.
@@ -87,12 +88,12 @@ vec3 unshadowed_environment(PathVertex vertex) {
 // What a site would reflect if nothing were in the way, with no noise. Its direct light is measured as a share of this,
 // so that where nothing is in the way, rays add no noise either (Heitz, Hill and McGuire 2018).
 vec3 open_light(PathVertex vertex, bool is_unlit) {
-    vec3 light = trust_in_environment() * unshadowed_environment(vertex) + unknown_light(vertex.bsdf, is_unlit);
+    vec3 light = trust_in_environment() * unshadowed_environment(vertex) + unknown_light(vertex, is_unlit);
     uint lamp_count = sums_lamps(is_unlit) ? sources.lamp_count : 0u;
     for (uint index = 0u; index < lamp_count; index++) {
         LightSample lamp = lamp_sample(lamps[index].light, vertex.position);
         vec3 l = lamp.direction * vertex.frame;
-        if (l.z > 0.0) light += lamp.light * evaluate_bsdf(vertex.bsdf, l);
+        if (l.z > 0.0) light += lamp.light * evaluate_bsdf(vertex.bsdf, l, lamp.size);
     }
     return light;
 }

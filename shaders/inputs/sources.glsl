@@ -1,5 +1,6 @@
-// Everything that gives light, in the forms that can be sampled. It takes bindings 57 to 60, and follows
+// Everything that gives light, in the forms that can be sampled. It takes bindings 57 to 60 and 65, and follows
 // environment.glsl and scene.glsl.
+#include "../lib/area_light.glsl"
 #include "../lib/lights.glsl"
 #include "../lib/random.glsl"
 #include "../lib/sampling.glsl"
@@ -8,13 +9,13 @@
 const uint LAMP_SOURCES = 1u;
 const uint EMITTER_SOURCES = 2u;
 const uint SKY_SOURCE = 4u;
+const uint AREA_SOURCES = 8u;
 // Those that the scene has.
 layout(constant_id = 64) const uint SOURCES = 0u;
 
 // A directional, point or spot light.
 struct Lamp {
     Light light;
-    float radius;  // for a directional light, at a distance of 1
     uint casts_shadows;
 };
 
@@ -33,6 +34,7 @@ struct Sources {
     uvec2 sky_size;
     uint lamp_count;
     uint emitter_count;
+    uint area_light_count;
     float typical_radiance;
     float emitters_radiance;  // roughly, what they make a white surface show
     float picture_height;  // at a distance of 1
@@ -43,6 +45,7 @@ layout(binding = 58, std430) readonly buffer Lamps { Lamp lamps[]; };
 layout(binding = 59, std430) readonly buffer Emitters { Emitter emitters[]; };
 // Running sums from 0 to 1: of the panorama's rows, and then of the texels in each row.
 layout(binding = 60, std430) readonly buffer SkyShares { float sky_shares[]; };
+layout(binding = 65, std430) readonly buffer AreaLights { AreaLight area_lights[]; };
 
 bool has_sources(uint kind) { return (SOURCES & kind) != 0u; }
 
@@ -52,6 +55,7 @@ struct LightSample {
     float distance;
     vec3 light;  // radiance over the density, or a lamp's irradiance
     float density;  // 0 for a lamp, which no ray can hit
+    float size;  // a lamp's radius over its distance
 };
 
 const float FAR_AWAY = 1e29;
@@ -62,7 +66,8 @@ LightSample lamp_sample(Light light, vec3 position) {
     vec3 direction;
     float falloff = light_falloff(light, offset, direction);
     float distance = light.is_local > 0.0 ? dot(offset, direction) : FAR_AWAY;
-    return LightSample(direction, distance, light.color * (light_window(light, offset) > 0.0 ? falloff : 0.0), 0.0);
+    vec3 irradiance = light.color * (light_window(light, offset) > 0.0 ? falloff : 0.0);
+    return LightSample(direction, distance, irradiance, 0.0, apparent_size(light, offset));
 }
 
 // The same, but towards some point of its disc.
@@ -78,7 +83,7 @@ LightSample sample_lamps(vec3 position, vec3 normal, vec2 choice, out uint chose
     const uint MOST_WEIGHED = 32u;
     uint stride = (sources.lamp_count + MOST_WEIGHED - 1u) / MOST_WEIGHED;
     uint first = stride > 1u ? uint(choice.y * float(stride)) : 0u;
-    LightSample picked = LightSample(normal, 0.0, vec3(0.0), 0.0);
+    LightSample picked = LightSample(normal, 0.0, vec3(0.0), 0.0, 0.0);
     float picked_weight = 1.0;
     float sum = 0.0;
     chosen = 0u;
@@ -120,7 +125,30 @@ LightSample sample_emitters(vec3 position, vec2 u) {
     vec3 direction = (face.position - position) / max(distance, TINY);
     float density = emitter_density(face.part.material, distance, -dot(direction, face.normal));
     float opacity = coverage(material.opacity, materials[face.part.material].alpha_cutoff);
-    return LightSample(direction, distance, opacity * emitted_radiance(material) / max(density, TINY), density);
+    return LightSample(direction, distance, opacity * emitted_radiance(material) / max(density, TINY), density, 0.0);
+}
+
+// One of them by its power, and a point of it by area.
+LightSample sample_area_lights(vec3 position, float choice, vec2 u, out uint chosen) {
+    for (chosen = 0u; chosen + 1u < sources.area_light_count && choice >= area_lights[chosen].chance; chosen++) {
+        choice -= area_lights[chosen].chance;
+    }
+    AreaLight light = area_lights[chosen];
+    vec3 offset = point_on_area_light(light, u) - position;
+    float distance = length(offset);
+    vec3 direction = offset / max(distance, TINY);
+    float density = area_light_density(light, direction, distance);
+    vec3 radiance = dot(direction, light.normal) < 0.0 ? light.radiance : vec3(0.0);
+    return LightSample(direction, distance, radiance / max(density, TINY), density, 0.0);
+}
+
+// What a white matte surface shows of them all, with nothing in the way.
+vec3 open_area_lights(vec3 position, vec3 normal) {
+    vec3 radiance = vec3(0.0);
+    for (uint index = 0u; has_sources(AREA_SOURCES) && index < sources.area_light_count; index++) {
+        radiance += area_lights[index].radiance * form_factor(area_lights[index], position, normal);
+    }
+    return radiance;
 }
 
 // Finds `u` among `count` steps of running sums, and returns how far along them it is.
@@ -160,5 +188,5 @@ LightSample sample_sky(vec2 u) {
     vec2 down = turn_by(PI * uv.y);
     vec3 direction = vec3(down.y * around.y, down.x, -down.y * around.x) * mat3(environment.environment_from_view);
     float density = sky_texel_density(row_share * column_share, down.y);
-    return LightSample(direction, FAR_AWAY, panorama_radiance(uv) / density, density);
+    return LightSample(direction, FAR_AWAY, panorama_radiance(uv) / density, density, 0.0);
 }

@@ -106,8 +106,8 @@ Chances bsdf_chances(Bsdf bsdf) {
 }
 
 // f(l, v) l.z, for l.z above 0.
-vec3 evaluate_bsdf(Bsdf bsdf, vec3 l) {
-    Reflection f = evaluate_brdf(bsdf.brdf, bsdf.lobes, l);
+vec3 evaluate_bsdf(Bsdf bsdf, vec3 l, float light_size) {
+    Reflection f = evaluate_brdf(bsdf.brdf, bsdf.lobes, l, light_size);
     if (is_matte(bsdf.shading)) f = Reflection(vec3(0.0), vec3(0.0), vec3(0.0), lambert(bsdf.material));
     // The hybrid method's bounces go without, as the environment's light does in the raster method.
 #ifdef WITH_COMPARISON_MODELS
@@ -200,7 +200,7 @@ Scattering sample_bsdf(Bsdf bsdf, float choice, vec2 u, bool frosts) {
         if (l.z <= 0.0) return Scattering(ABSORBED, l, vec3(0.0), 0.0, 0.0);
         float density = bsdf_density(bsdf, l);
         uint event = is_cosine ? MATTE_REFLECTION : GLOSSY_REFLECTION;
-        return Scattering(event, l, evaluate_bsdf(bsdf, l) / density, density, roughness);
+        return Scattering(event, l, evaluate_bsdf(bsdf, l, 0.0) / density, density, roughness);
     }
     if (choice < reflecting + chances.transmitted) {
         vec3 weight = bsdf.transmitted / chances.transmitted;

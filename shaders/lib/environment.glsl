@@ -40,6 +40,9 @@ vec3 cube_level(samplerCube cube, vec3 direction, float level) {
     return textureLod(cube, within_face, level).rgb;
 }
 
+// How much of its light a lobe takes from the cubes. The rest is from the panorama.
+float share_of_blurred(float alpha) { return min(square(alpha / square(FIRST_ROUGHNESS)), 1.0); }
+
 vec3 blurred_environment(sampler2D panorama, samplerCube glossy, samplerCube irradiance, vec3 direction,
                          float roughness) {
     const float LAST_LEVEL = float(GLOSSY_LEVELS - 1u);
@@ -49,7 +52,7 @@ vec3 blurred_environment(sampler2D panorama, samplerCube glossy, samplerCube irr
     if (level < 0.0) {
         vec3 sharp = textureLod(panorama, panorama_uv(direction),
                                 panorama_level(panorama, 2.0 * square(roughness))).rgb;
-        return mix(sharp, radiance, square(square(roughness / FIRST_ROUGHNESS)));
+        return mix(sharp, radiance, share_of_blurred(square(roughness)));
     }
     vec3 rougher = finer == LAST_LEVEL ? cube_level(irradiance, direction, 1.0)
                                        : cube_level(glossy, direction, finer + 1.0);

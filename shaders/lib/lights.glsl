@@ -1,17 +1,11 @@
-// Directional, point and spot lights, in one form that needs no branch.
+// Every light that has a place or a direction, in one form that needs no branch.
 #ifndef LIGHTS_GLSL
 #define LIGHTS_GLSL
 
 #include "math.glsl"
 
-// Lights are culled for tiles of this many pixels a side, and first for blocks of this many tiles a side.
-const uint TILE_SIZE = 8u;
-const uint BLOCK_SIZE = 8u;
-// A tile that more lights reach uses its block's list, which has room for a whole batch.
-const uint TILE_CAPACITY = 128u;
-// The most lights in one pass. Some drivers cut a shader short after 65,535 trips through its loops, and a
-// software driver's thread lights 8 pixels.
-const uint BATCH_SIZE = 4096u;
+// Whether any light has a radius. If not, the last three fields of each are never read.
+layout(constant_id = 23) const bool SIZED_LIGHTS = false;
 
 // Those that cast shadows come first, in the order of their shadows.
 struct Light {
@@ -22,6 +16,9 @@ struct Light {
     // The cone's factor is (dot(direction to the light, cone_axis) + cone_offset)^2, clamped first.
     vec3 cone_axis;
     float cone_offset;
+    float radius;  // for a directional light, at a distance of 1
+    float flat_sides;  // 0, or for a disc that faces along `cone_axis`, how many of its sides shine
+    float is_in_environment;  // 1 if it stands in for a bright part of that
 };
 
 vec3 light_offset(Light light, vec3 position) { return scaled_sum(position, -light.is_local, light.position); }
@@ -37,26 +34,18 @@ float light_falloff(Light light, vec3 offset, out vec3 direction) {
     float inverse_distance = inversesqrt(max(fused_dot(offset, offset), TINY));
     direction = offset * inverse_distance;
     float cone = saturate(fma(fused_dot(offset, light.cone_axis), inverse_distance, light.cone_offset));
+    if (SIZED_LIGHTS && light.flat_sides > 0.0) {
+        // This is exact on the disc's axis, and far from it.
+        float cosine = light.flat_sides > 1.0 ? abs(fused_dot(direction, light.cone_axis)) : cone;
+        return cosine / (fused_dot(offset, offset) + square(light.radius) + TINY);
+    }
     return square(light_window(light, offset) * cone * inverse_distance);
 }
 
-// Where a light can reach: within `range` of its apex, and within its cone.
-struct LightVolume {
-    vec4 sphere;  // around all of it
-    vec3 apex;
-    float range;
-    vec3 axis;
-    float cos_angle;
-    float sin_angle;
-};
-
-// False only if the light reaches no point of the sphere. The cone's test is Wronski's (2017).
-bool light_touches(LightVolume light, vec4 sphere) {
-    vec3 offset = sphere.xyz - light.apex;
-    float along = dot(offset, light.axis);
-    float across = length(offset - along * light.axis);
-    return dot(offset, offset) <= square(light.range + sphere.w)
-        && light.cos_angle * across - light.sin_angle * along <= sphere.w;
+// Its radius over its distance, up to where it fills half the sky.
+float apparent_size(Light light, vec3 offset) {
+    const float MOST = 1.5;
+    return SIZED_LIGHTS ? min(light.radius * inversesqrt(max(fused_dot(offset, offset), TINY)), MOST) : 0.0;
 }
 
 #endif

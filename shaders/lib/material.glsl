@@ -21,6 +21,7 @@ struct Material {
     float coat_roughness;
     float coat_anisotropy;
     float opacity;
+    float dispersion;  // only rays use it, so the G-buffer leaves it out
 };
 
 // Black, with no lobe but the base.
@@ -43,6 +44,7 @@ Material plain_material() {
     material.subsurface_radius = vec3(0.0);
     material.subsurface = 0.0;
     material.opacity = 1.0;
+    material.dispersion = 0.0;
     return material;
 }
 

@@ -26,6 +26,31 @@ vec2 ggx_distribution(vec3 h, vec2 inverse_alpha) {
                 square(fused_dot(stretched, stretched)));
 }
 
+// The mean of D over the facets that mirror some part of a round light, of this apparent size. Over slopes, GGX is the
+// kernel of the form factor between parallel planes, so its integral over a disc is the form factor of a disc that lies
+// off to one side (Howell's catalogue, B-14). Here the slopes are first scaled so that the lobe and the light together
+// are round, and 1 wide. `sideways` is (l - v) / 2, along which a facet must turn least to follow the light.
+float widened_ggx_distribution(vec3 h, vec2 alpha, vec2 sideways, float size) {
+    float h_squared = fused_dot(h, h);
+    float light_width_squared = square(size) / max(h_squared, 1e-3);
+    vec2 diagonal = alpha * alpha + light_width_squared * (1.0 - sideways * sideways);
+    float skew = light_width_squared * sideways.x * sideways.y;
+    float inverse_area = inversesqrt(max(diagonal.x * diagonal.y - skew * skew, square(alpha.x * alpha.y)));
+
+    float inverse_height = 1.0 / h.z;
+    vec2 slope = h.xy * (inverse_height * inverse_area);
+    float offset_squared = dot(diagonal.yx, slope * slope) + 2.0 * skew * slope.x * slope.y;
+    float lobe_squared = alpha.x * alpha.y * inverse_area;
+    float disc_squared = 1.0 - lobe_squared;
+    float beyond_rim = lobe_squared + offset_squared - disc_squared;
+    float root = sqrt(fma(beyond_rim, beyond_rim, 4.0 * lobe_squared * disc_squared));
+    // The two forms are equal, and each is precise on its own side of the rim.
+    bool is_outside = beyond_rim > 0.0;
+    float numerator = is_outside ? 2.0 * lobe_squared : root - beyond_rim;
+    float denominator = root * (is_outside ? root + beyond_rim : 2.0 * disc_squared);
+    return numerator / denominator * (inverse_area / PI) * square(h_squared * square(inverse_height));
+}
+
 // s(w), the length of w on the surface stretched to a roughness of 1. Smith's Lambda is (s / w.z - 1) / 2.
 float ggx_stretch(vec3 w, vec2 alpha) {
     vec3 stretched = vec3(w.xy * alpha, w.z);

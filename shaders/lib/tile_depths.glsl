@@ -1,5 +1,5 @@
 // Reads the depths of one tile, four at a time. The sampler repeats the picture's edge for a tile that overhangs it.
-#include "lights.glsl"
+#include "light_lists.glsl"
 
 #extension GL_EXT_control_flow_attributes : require
 

@@ -2,7 +2,7 @@
 #ifndef TILES_GLSL
 #define TILES_GLSL
 
-#include "lights.glsl"
+#include "light_lists.glsl"
 
 // Every surface in it is a bare, isotropic dielectric.
 const uint PLAIN_TILES = 0u;

@@ -22,10 +22,14 @@ struct Start {
 struct Reflected {
     vec3 direct;  // straight from a source
     vec3 indirect;
-    // What the same samples of the environment and the lamps would have found with nothing in the way.
+    // What the same samples of three kinds of source would have found with nothing in the way.
     vec3 open_environment;
     vec3 open_lamps;
+    vec3 open_areas;
+    float sky_share;  // what gets back of the sky's light, if the first ray sees that
 };
+
+Reflected nothing_reflected() { return Reflected(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0); }
 
 void add_light(inout Reflected sum, bool is_direct, vec3 light) {
     sum.direct += is_direct ? light : vec3(0.0);
@@ -41,62 +45,89 @@ bool ends_in_cache(Path path, Face face, bool may_blur, out vec3 radiance) {
 
 bool is_transparent(PathVertex vertex) { return largest(through_albedo(vertex.bsdf)) > 0.0; }
 
+// Next-event estimation at one vertex, with `samples` of each of these kinds of source.
+void add_sources(inout Reflected sum, Path path, PathVertex vertex, uint kinds, uint samples, bool is_first,
+                 Sampler random) {
+    while (kinds != 0u) {
+        uint kind = take_source_kind(kinds);
+        for (uint index = 0u; index < samples; index++) {
+            Sampler own = one_of(random, index, samples, kind);
+            DirectLight light = shaded_direct_light(vertex, kind, 1.0 / float(samples), own);
+            vec3 share = path.throughput * light.unshadowed / float(samples);
+            add_light(sum, is_first, share * light.visibility);
+            sum.open_environment += is_first && kind == SKY_SOURCE ? share : vec3(0.0);
+            sum.open_lamps += is_first && kind == LAMP_SOURCES ? share : vec3(0.0);
+            sum.open_areas += is_first && kind == AREA_SOURCES ? share : vec3(0.0);
+        }
+    }
+}
+
+// Fill light is no physics, so a guess will do where it matters little: a short ray has come through a narrow place.
+vec3 guessed_fill(Path path, PathVertex vertex) {
+    float openness = mix(0.5, 1.0, saturate(distance(vertex.position, path.last_position) / path.fill_reach));
+    vec3 albedo = bsdf_albedo(vertex.bsdf);
+    return albedo * with_bounces(openness, albedo) * matte_fill(vertex.frame[2]);
+}
+
+// Russian roulette, by how much of its strength at the start a path has left.
+bool goes_on(inout Path path, float strength_at_start, inout Sampler random) {
+    const uint BOUNCES_BEFORE_ROULETTE = 2u;
+    if (path.bounces <= BOUNCES_BEFORE_ROULETTE) return true;
+    return survives(path, min(largest(path.throughput) / strength_at_start, 1.0), next_number(random));
+}
+
 Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel, inout Sampler random) {
     const int MOST_VERTICES = 32;
-    Reflected sum = Reflected(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    Reflected sum = nothing_reflected();
     float strength_at_start = largest(path.throughput);
     for (int count = 0; count < MOST_VERTICES; count++) {
+        // The light that comes straight from the sources.
         bool is_first = count == 0;
         uint samples = is_first ? start.light_samples : 1u;
-        for (uint kinds = is_first ? start.kinds : SOURCES; kinds != 0u;) {
-            uint kind = take_source_kind(kinds);
-            for (uint index = 0u; index < samples; index++) {
-                Sampler own = one_of(random, index, samples, kind);
-                DirectLight light = shaded_direct_light(vertex, kind, 1.0 / float(samples), own);
-                vec3 share = path.throughput * light.unshadowed / float(samples);
-                add_light(sum, is_first, share * light.visibility);
-                sum.open_environment += is_first && kind == SKY_SOURCE ? share : vec3(0.0);
-                sum.open_lamps += is_first && kind == LAMP_SOURCES ? share : vec3(0.0);
-            }
+        add_sources(sum, path, vertex, is_first ? start.kinds : SOURCES, samples, is_first, random);
+
+        // One direction for the rest.
+        bool has_left = is_first && start.is_scattered;
+        if (!has_left && !scatter(path, vertex, random)) break;
+        if (!goes_on(path, strength_at_start, random)) break;
+        path.last_density /= float(samples);
+        vec3 far = is_first ? far_light(path) : vec3(0.0);
+        if (is_first && path.last_density > 0.0) {
+            sum.open_environment += path.throughput * far;
+            sum.open_areas += path.throughput * area_lights_along(path, ENDLESS);
         }
 
-        if (!(is_first && start.is_scattered) && !scatter(path, vertex, random)) break;
-        if (is_first) path.last_density /= float(samples);
-        if (path.bounces > 2u) {
-            if (!survives(path, min(largest(path.throughput) / strength_at_start, 1.0), next_number(random))) break;
-        }
-
+        // What the ray passes on its way.
         Face face;
         vec3 fill;
-        Path before = path;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);
         bool is_direct = path.bounces <= 1u;
-        if (has_feature(FILL_FEATURE)) add_light(sum, is_direct, path.throughput * fill);
-        vec3 far = vec3(0.0);
-        if (is_first || !has_hit) far = far_light(before);
-        if (is_first && path.last_density > 0.0) sum.open_environment += path.throughput * far;
+        add_light(sum, is_direct, path.throughput * (fill + area_lights_along(path, path.ray.reach)));
+
+        // Where it ends: in the sky...
         if (!has_hit) {
-            vec4 beyond = beyond_glass(path, far, pixel);
+            vec4 beyond = beyond_glass(path, is_first ? far : far_light(path), pixel);
             vec3 backdrop = (1.0 - beyond.a) * environment.backdrop.rgb * view.display_white;
             add_light(sum, is_direct, path.throughput * (beyond.rgb + backdrop));
+            sum.sky_share = is_direct ? average(path.throughput) : 0.0;
             break;
         }
 
+        // ...in the cache...
         vec3 cached;
         if (ends_in_cache(path, face, start.may_blur, cached)) {
             sum.indirect += path.throughput * cached;
             break;
         }
         if (SOURCES == 0u && !has_feature(SKY_FEATURE | EMISSION_FEATURE) && path.fill_reach == 0.0) break;
+
+        // ...or at a further vertex.
         vertex = regular_vertex(path, face, REGULAR_ROUGHNESS);
         add_light(sum, is_direct, path.throughput * emission_along(path, vertex));
         bool is_minor = start.may_blur || (path.roughness > REGULAR_ROUGHNESS && path.bounces > 1u);
         if (has_feature(FILL_FEATURE) && path.fill_reach > 0.0 && is_minor && !is_transparent(vertex)) {
-            // Fill light is no physics, so a guess will do here: a short ray has come through a narrow place.
-            float openness = mix(0.5, 1.0, saturate(distance(face.position, path.last_position) / path.fill_reach));
-            vec3 albedo = bsdf_albedo(vertex.bsdf);
-            sum.indirect += path.throughput * albedo * with_bounces(openness, albedo) * matte_fill(vertex.frame[2]);
+            sum.indirect += path.throughput * guessed_fill(path, vertex);
             path.fill_reach = 0.0;
             if (ends_in_cache(path, face, true, cached)) {
                 sum.indirect += path.throughput * cached;

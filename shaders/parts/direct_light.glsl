@@ -48,18 +48,24 @@ struct DirectLight {
 // `bsdf_samples` is how many directions are drawn from the BSDF for each of these.
 DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples, inout Sampler random) {
     vec2 u = next_pair(random);
-    LightSample source = LightSample(vertex.frame[2], 0.0, vec3(0.0), 0.0);
+    LightSample source = LightSample(vertex.frame[2], 0.0, vec3(0.0), 0.0, 0.0);
     bool casts_shadows = true;
     vec3 aim = source.direction;
     if (has_sources(LAMP_SOURCES) && kind == LAMP_SOURCES) {
         uint lamp;
         source = sample_lamps(vertex.position, vertex.frame[2], next_pair(random), lamp);
-        aim = spread_over_lamp(source, lamps[lamp].radius, u).direction;
+        aim = spread_over_lamp(source, lamps[lamp].light.radius, u).direction;
         casts_shadows = lamps[lamp].casts_shadows != 0u;
     }
     if (has_sources(EMITTER_SOURCES) && kind == EMITTER_SOURCES) {
         source = sample_emitters(vertex.position, u);
         aim = source.direction;
+    }
+    if (has_sources(AREA_SOURCES) && kind == AREA_SOURCES) {
+        uint chosen;
+        source = sample_area_lights(vertex.position, next_number(random), u, chosen);
+        aim = source.direction;
+        casts_shadows = area_lights[chosen].casts_shadows != 0u;
     }
     if (has_sources(SKY_SOURCE) && kind == SKY_SOURCE) {
         source = sample_sky(u);
@@ -71,10 +77,10 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
     vec3 l = source.direction * vertex.frame;
     if (l.z <= 0.0 || largest(source.light) <= 0.0) return light;
     float weight = source.density > 0.0 ? mis_weight(source.density, bsdf_samples * bsdf_density(vertex.bsdf, l)) : 1.0;
-    light.unshadowed = weight * source.light * evaluate_bsdf(vertex.bsdf, l);
+    light.unshadowed = weight * source.light * evaluate_bsdf(vertex.bsdf, l, source.size);
 
     Ray ray = Ray(ray_origin(vertex, l), aim, source.distance);
-    if (kind == EMITTER_SOURCES) {
+    if (kind == EMITTER_SOURCES || kind == AREA_SOURCES) {
         vec3 to_source = scaled_sum(aim, source.distance, vertex.position) - ray.origin;
         ray = Ray(ray.origin, unit(to_source), 0.999 * length(to_source) - 4.0 * vertex.clearance);
     }

@@ -14,6 +14,7 @@ struct Path {
     vec3 last_position;
     float last_density;
     bool was_matte;
+    bool has_gone_straight;  // since then, through a hole or a thin wall
     float ambient_exposure;
     float roughness;  // of the roughest lobe so far
     float fill_reach;  // a ray from a matte surface that gets this far sees the fill light. It is 0 once one has.
@@ -29,7 +30,7 @@ float fill_reach_at(float distance, float u) {
 
 Path path_along(Ray ray, float fill_reach) {
     fill_reach = has_feature(FILL_FEATURE) ? fill_reach : 0.0;
-    return Path(ray, vec3(1.0), 0u, ray.origin, 0.0, false, 1.0, 0.0, fill_reach, NO_MATERIAL, true);
+    return Path(ray, vec3(1.0), 0u, ray.origin, 0.0, false, false, 1.0, 0.0, fill_reach, NO_MATERIAL, true);
 }
 
 Ray camera_ray(vec2 pixel) {
@@ -105,12 +106,30 @@ vec3 emission_along(Path path, PathVertex vertex) {
     return emitted * mis_weight(path.last_density, density);
 }
 
+// The area lights that the path's ray passes before `reach`, as far as shadow rays haven't counted them.
+vec3 area_lights_along(Path path, float reach) {
+    vec3 radiance = vec3(0.0);
+    if (!has_sources(AREA_SOURCES) || path.bounces == 0u) return radiance;
+    for (uint index = 0u; index < sources.area_light_count; index++) {
+        AreaLight light = area_lights[index];
+        float ahead = distance_to_area_light(light, path.ray.origin, path.ray.direction);
+        // One that casts no shadows shines through all things, so only the stretch after a bounce counts it.
+        bool is_seen = light.casts_shadows != 0u ? ahead < reach : !path.has_gone_straight;
+        if (ahead == 0.0 || !is_seen) continue;
+        float distance = distance(path.last_position, scaled_sum(path.ray.direction, ahead, path.ray.origin));
+        float density = area_light_density(light, path.ray.direction, distance);
+        radiance += light.radiance * (path.last_density > 0.0 ? mis_weight(path.last_density, density) : 1.0);
+    }
+    return radiance;
+}
+
 // Sends the path on its way from a vertex. Returns false if it is absorbed.
 bool follow(inout Path path, PathVertex vertex, Scattering scattering) {
     path.throughput *= scattering.weight;
     bool is_straight = scattering.event == STRAIGHT_ON;
     vec3 direction = is_straight ? path.ray.direction : unit(vertex.frame * scattering.l);
     path.ray = Ray(ray_origin(vertex, scattering.l), direction, ENDLESS);
+    path.has_gone_straight = is_straight;
     if (!is_straight) {
         bool is_matte = scattering.event == MATTE_REFLECTION;
         path.bounces++;

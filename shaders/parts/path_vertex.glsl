@@ -15,6 +15,7 @@ const uint SKY_FEATURE = 16u;  // an environment that they do
 const uint GROUND_FEATURE = 32u;
 const uint ONE_SIDED_FEATURE = 64u;
 const uint EMISSION_FEATURE = 128u;
+const uint DISPERSION_FEATURE = 256u;
 layout(constant_id = 65) const uint FEATURES = 0u;
 layout(constant_id = 66) const uint SCENE_LOBES = 0u;
 layout(constant_id = 5) const uint SHADING = 0u;

@@ -58,13 +58,18 @@ struct Incident {
     vec3 l;  // the direction to it, in the shading frame
     vec3 irradiance;  // with the cosine
     bool is_in_cone;
+    float size;  // its radius over its distance
+    bool is_in_environment;
 };
 
 Incident incident_light(Shading shading, Light light) {
+    vec3 offset = light_offset(light, shading.point.position);
     vec3 direction;
-    float falloff = light_falloff(light, light_offset(light, shading.point.position), direction);
+    float falloff = light_falloff(light, offset, direction);
+    bool is_in_environment = SIZED_LIGHTS && light.is_in_environment > 0.0;
+    if (is_in_environment) falloff *= shading.surface.material.ambient_exposure;
     vec3 l = in_shading_frame(shading, direction);
-    return Incident(l, light.color * (falloff * l.z), falloff > 0.0);
+    return Incident(l, light.color * (falloff * l.z), falloff > 0.0, apparent_size(light, offset), is_in_environment);
 }
 
 vec3 shadow_on(Shading shading, uint light, Incident incident) {
@@ -72,11 +77,19 @@ vec3 shadow_on(Shading shading, uint light, Incident incident) {
 }
 
 // f(l, v), of the scene's shading model.
-Reflection reflectance(Shading shading, vec3 l) {
+Reflection reflectance(Shading shading, Incident incident) {
+    Brdf brdf = shading.brdf;
     // Dividing again for each light frees two registers.
-    if (SAVES_REGISTERS) shading.brdf.inverse_alpha = 1.0 / shading.brdf.base.alpha;
-    if (SHADING == SHADING_PBR) return evaluate_brdf(shading.brdf, shading.lobes, l);
-    return comparison_lobes(SHADING, shading.surface.material, l, shading.brdf.v, shading.brdf.coat_turn);
+    if (SAVES_REGISTERS) brdf.inverse_alpha = 1.0 / brdf.base.alpha;
+    Reflection f = SHADING == SHADING_PBR
+        ? evaluate_brdf(brdf, shading.lobes, incident.l, incident.size)
+        : comparison_lobes(SHADING, shading.surface.material, incident.l, brdf.v, brdf.coat_turn);
+    // A sharp lobe sees the whole panorama, in which such a light has its true shape.
+    if (incident.is_in_environment) {
+        f.gloss *= share_of_blurred(brdf.base.alpha.y);
+        if (shading.lobes.coat) f.coat *= share_of_blurred(brdf.coat.alpha.y);
+    }
+    return f;
 }
 
 // The share of a light behind a thin part that comes through. The thickness comes from the light's shadow map.

@@ -33,7 +33,7 @@ bool is_near_models(vec2 ground_place) { return max(abs(ground_place.x), abs(gro
 // What a white ground would show with nothing on it. The ground is as dark as makes that look like what lies below
 // the horizon, so it shows only as the change that the models make (differential rendering: Debevec 1998).
 vec3 open_ground_radiance(vec3 position) {
-    vec3 radiance = matte_radiance(view.ground.xyz);
+    vec3 radiance = matte_radiance(view.ground.xyz) + open_area_lights(position, view.ground.xyz);
     for (uint index = 0u; index < sources.lamp_count; index++) {
         LightSample lamp = lamp_sample(lamps[index].light, position);
         radiance += lamp.light * (max(dot(lamp.direction, view.ground.xyz), 0.0) / PI);

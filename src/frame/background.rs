@@ -11,7 +11,7 @@ use anyhow::Result;
 
 /// Then clearing the target is quicker than this pass.
 pub fn is_black(scene: &GpuScene, view: &View) -> bool {
-    kind(scene) == shaders::BACKGROUND_BLACK && !view.plan.ground
+    kind(scene) == shaders::BACKGROUND_BLACK && (!view.plan.ground || view.plan.traced())
 }
 
 pub fn kind(scene: &GpuScene) -> u32 {
@@ -33,8 +33,8 @@ pub fn run(
     target: &mut Image,
 ) -> Result<()> {
     let LightingInputs { scene, view, shadows, .. } = *inputs;
-    // Rays shade the ground later. Here it is only lit, if there is nothing else to show.
-    let ground = view.plan.ground && (!view.plan.traced || kind(scene) == shaders::BACKGROUND_BLACK);
+    // Rays light the ground later.
+    let ground = view.plan.ground && !view.plan.traced();
     let batch = inputs.batches.iter().find(|batch| batch.has_first_light).unwrap_or(&inputs.batches[0]);
     let to_display = destination == Destination::Display;
     let background = kind(scene);
@@ -43,6 +43,7 @@ pub fn run(
         background,
         environment_map: scene.environment.is_some() && (ground || shows_environment),
         ground,
+        sized_lights: ground && inputs.are_sized,
         shadows: ground && view.plan.shadows,
         soft_shadows: ground && shadows.any_soft,
         tinted_shadows: ground && shadows.is_tinted,

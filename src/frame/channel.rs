@@ -104,6 +104,7 @@ channels! {
     AlphaCutoff = CHANNEL_ALPHA_CUTOFF, FRACTION;
     Transmission = CHANNEL_TRANSMISSION, FRACTION;
     Ior = CHANNEL_IOR, Shown::Between(1.0, 3.0);
+    Dispersion = CHANNEL_DISPERSION, FRACTION;
     Thickness = CHANNEL_THICKNESS, Shown::Length;
     AttenuationColor = CHANNEL_ATTENUATION_COLOR, Shown::Color;
     AttenuationDistance = CHANNEL_ATTENUATION_DISTANCE, Shown::Length;

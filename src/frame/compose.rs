@@ -2,7 +2,6 @@
 //! ones.
 
 use super::{
-    channel::Channel,
     gbuffer::{Gbuffer, Kind},
     lights::LightingInputs,
     radiance::Radiance,
@@ -57,7 +56,7 @@ pub fn run(
         rec.dispatch(strip.threads, variant, push, shader)
     })?;
 
-    if !surroundings.has_sharp_parts || view.channel == Some(Channel::Bounce) {
+    if !surroundings.has_sharp_parts || !view.plan.shows_reflections {
         return Ok(());
     }
     in_strips(rec, gbuffer.area, |rec, strip| {

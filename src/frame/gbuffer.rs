@@ -113,7 +113,7 @@ impl Gbuffer {
         let extras = drawn_materials(scene, view, kind).any(|material| material.extras);
         let planes = match kind {
             _ if plan.inspected => Planes { identity: true, coat: true, extras: true },
-            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface || plan.traced, coat, extras },
+            Kind::Opaque => Planes { identity: plan.shadows || plan.subsurface || plan.traced(), coat, extras },
             Kind::Layer => Planes { identity: true, coat, extras },
             Kind::Exits => Planes::default(),
         };
@@ -270,7 +270,7 @@ fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: 
         cut_out: material.cut_out,
         dithered: material.dithered && !view.channel.is_some_and(Channel::is_data),
         two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
-        bulges: (view.plan.traced || !scene.shadowed_lights().is_empty()) && kind != Kind::Exits,
+        bulges: (view.plan.traced() || !scene.shadowed_lights().is_empty()) && kind != Kind::Exits,
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,

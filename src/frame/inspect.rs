@@ -49,7 +49,7 @@ pub fn run(
             show(rec, view, shaders::AS_CHANGE, after, &before)?
         }
         // All that the raster method has of it is what its reflections change.
-        Some(Source::Transport) if !view.plan.shows_direct && !view.plan.traced => {
+        Some(Source::Transport) if !view.plan.shows_direct && !view.plan.traced() => {
             let after = radiance.image(rec)?;
             let before = before(rec, view)?;
             show(rec, view, shaders::AS_CHANGE, after, &before)?
@@ -82,7 +82,7 @@ pub fn show_camera(
 
 /// If the channel is the change that `stage` is about to make, keeps a copy for `run` to compare with.
 pub fn keep_before(rec: &mut Recorder, view: &View, stage: Stage, radiance: &mut Radiance) -> Result<()> {
-    let stands_for_indirect = stage == Stage::Reflections && !view.plan.shows_direct && !view.plan.traced;
+    let stands_for_indirect = stage == Stage::Reflections && !view.plan.shows_direct && !view.plan.traced();
     if view.channel.map(Channel::source) != Some(Source::Change(stage)) && !stands_for_indirect {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use super::{
     area::Area,
-    background,
+    background, bounced_light,
     gbuffer::{self, Gbuffer, Kind},
     light_cull::{self, TileLists},
     lighting_channel,
@@ -48,7 +48,7 @@ pub fn run<'a>(rec: &mut Recorder, inputs: &'a LightingInputs, gbuffer: &'a Gbuf
     let is_opaque = gbuffer.kind == Kind::Opaque;
     let has_subsurface = is_opaque && view.plan.subsurface;
     let has_reflections = is_opaque && view.plan.reflections;
-    let lets_through = !is_opaque || (view.plan.traced && inputs.scene.materials.any.solid);
+    let lets_through = !is_opaque || (view.plan.traced() && inputs.scene.materials.any.solid);
     let format = view.radiance_format();
     let has_many_materials = inputs.scene.materials.each.len() > MOST_MATERIALS_IN_HALF;
     let subsurface_format = if has_many_materials { Format::R32G32B32A32_SFLOAT } else { format };
@@ -146,6 +146,7 @@ impl Pass<'_> {
         rec.make_room_for(band.pixel_count() * u64::from(batch.count))?;
         let lists = TileLists::of(rec, view, self.gbuffer, batch, band, light_cull::is_worthwhile(scene, batch))?;
         let shadow_masks = shadow_mask::run(rec, self.inputs, self.gbuffer, batch, &lists, band)?;
+        let bounced = self.inputs.bounced_light.clone().map_or_else(|| rec.stand_in(bounced_light::FORMAT), Ok)?;
         for tile_shader in shaders {
             let variant = LightingVariant {
                 masked: batch.mask_count > 0,
@@ -168,9 +169,10 @@ impl Pass<'_> {
                 lights: lists.input(batch),
                 shadows: shadows.input(),
                 visibility: self.inputs.visibility(self.gbuffer),
-                environment: self.inputs.environment(),
+                environment: self.inputs.environment_beside_lights(),
                 materials: &scene.materials.buffer,
                 shadow_masks: &shadow_masks,
+                bounced: &bounced,
                 earlier,
                 target,
                 earlier_subsurface_irradiance: &self.subsurface_irradiance.clone(),
@@ -187,6 +189,7 @@ impl Pass<'_> {
     fn variant(&self, tile_shader: &TileShader, batch: &Batch, destination: Destination) -> LightingVariant {
         let LightingInputs { scene, view, shadows, .. } = *self.inputs;
         let is_opaque = self.gbuffer.kind == Kind::Opaque;
+        let bounced = is_opaque && batch.is_first && self.inputs.bounced_light.is_some();
         let has_shadows = batch.shadow_count > 0;
         let to_display = destination == Destination::Display;
         // Shadows are too much code to repeat, and an edited scene's count may change.
@@ -196,18 +199,20 @@ impl Pass<'_> {
             certain_lobes: tile_shader.certain_lobes,
             shading: shaders::shading_index(scene.settings.shading),
             later_batch: !batch.is_first,
+            sized_lights: self.inputs.are_sized && batch.count > 0,
             unshadowed: batch.count > batch.shadow_count,
             unrolled_lights: if is_unrolled { batch.count } else { 0 },
             shadows: has_shadows,
             soft_shadows: has_shadows && shadows.any_soft,
             tinted_shadows: has_shadows && shadows.is_tinted,
-            ambient: view.plan.ambient && !view.plan.traced,
-            environment_map: scene.environment.is_some() && !view.plan.traced,
+            ambient: (view.plan.ambient || bounced) && !view.plan.traced(),
+            bounced,
+            environment_map: scene.environment.is_some() && !view.plan.traced(),
             occluded: view.plan.occlusion && is_opaque,
             subsurface: self.has_subsurface && tile_shader.possible_lobes & shaders::EXTRA_LOBES != 0,
             reflections: self.has_reflections,
             translucent: self.lets_through,
-            traced: view.plan.traced,
+            traced: view.plan.traced(),
             to_display,
             curve: if to_display { tone_map::curve(scene, view) } else { 0 },
             ..Default::default()

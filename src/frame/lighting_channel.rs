@@ -31,6 +31,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
                 tinted_shadows: shadows.is_tinted,
                 occluded: view.plan.occlusion,
                 environment_map: scene.environment.is_some(),
+                sized_lights: inputs.are_sized,
                 saves_registers: false,
             };
             let push = LightingChannelPush {
@@ -47,7 +48,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
                 lights: lists.input(batch),
                 shadows: shadows.input(),
                 visibility: inputs.visibility(gbuffer),
-                environment: inputs.environment(),
+                environment: inputs.environment_beside_lights(),
                 earlier: &target.clone(),
                 target: &mut target,
             };

@@ -6,18 +6,17 @@ use super::{
 };
 use crate::{
     gpu_scene::{Features, GpuScene},
-    scene::{Exposure, LightKind, Method, Settings},
+    scene::{Exposure, Method, Settings},
 };
 
 #[derive(Clone, Copy)]
 pub struct Plan {
-    /// Rays do the work of the passes for shadows, occlusion, reflections and solids: the hybrid method.
-    pub traced: bool,
-    /// The path method, which draws no G-buffer.
-    pub paths: bool,
+    pub method: Method,
     /// Which light is shown, by how often it has bounced.
     pub shows_direct: bool,
     pub shows_indirect: bool,
+    /// Otherwise only diffuse light is shown.
+    pub shows_reflections: bool,
     /// The G-buffer is to be shown, so every surface writes every plane, and nothing is lit.
     pub inspected: bool,
     /// The part of the lighting that is shown in place of all of it.
@@ -26,6 +25,8 @@ pub struct Plan {
     /// There is ambient light or an environment.
     pub ambient: bool,
     pub occlusion: bool,
+    /// It is a draft that is to look like a still picture with bounced light.
+    pub bounced_light: bool,
     /// The studio's floor has something to show.
     pub ground: bool,
     pub subsurface: bool,
@@ -45,7 +46,12 @@ pub struct Plan {
 impl Plan {
     /// Whether a material is drawn in layers, and not into the opaque G-buffer.
     pub fn peels(&self, material: &Features) -> bool {
-        self.transparency && material.translucent && !(self.traced && material.solid)
+        self.transparency && is_peeled(self.method, material)
+    }
+
+    /// Whether rays do the work of the passes for shadows, occlusion, reflections and solids.
+    pub fn traced(&self) -> bool {
+        self.method == Method::Hybrid
     }
 
     pub fn new(scene: &GpuScene, request: &Request) -> Self {
@@ -63,11 +69,10 @@ impl Plan {
             _ => scene.method(),
         };
         let is_raster = method == Method::Raster;
-        let traced = method == Method::Hybrid;
-        let is_peeled = |material: &Features| material.translucent && !(traced && material.solid);
+        let shows_indirect = channel != Some(Channel::DirectLight);
+        let shows_reflections = channel != Some(Channel::Bounce);
 
-        let ambient_lights = || scene.lights.iter().filter(|light| light.kind == LightKind::Ambient);
-        let ambient = scene.environment.is_some() || ambient_lights().next().is_some();
+        let ambient = scene.environment.is_some() || scene.has_ambient_light();
         let shadows = is_raster && !inspected && !scene.shadowed_lights().is_empty();
         let occlusion = is_raster
             && reaches(Stage::Lighting)
@@ -86,25 +91,30 @@ impl Plan {
             bloom || settings.chromatic_aberration > 0.0 || settings.white_balance != Settings::default().white_balance;
         let plain_camera = is_tone_mapped && channel.is_none() && !metered && !has_lens;
         Self {
-            traced,
-            paths: method == Method::Path,
+            method,
             shows_direct: !matches!(channel, Some(Channel::IndirectLight | Channel::Bounce)),
-            shows_indirect: channel != Some(Channel::DirectLight),
+            shows_indirect,
+            shows_reflections,
             inspected,
             lighting_channel: if let Some(Source::Lighting(shown)) = source { Some(shown) } else { None },
             shadows,
             ambient,
             occlusion,
+            bounced_light: request.is_draft
+                && request.keeps_bounced_light
+                && scene.method() == Method::Hybrid
+                && settings.ambient_occlusion
+                && channel.is_none(),
             ground: is_above_ground && shades_ground && reaches(Stage::Subsurface),
             subsurface: materials.subsurface && reaches(Stage::Subsurface),
             reflections: is_raster
                 && settings.reflections
-                && channel != Some(Channel::DirectLight)
-                && channel != Some(Channel::Bounce)
+                && shows_indirect
+                && shows_reflections
                 && (materials.glossy || scene.materials.editable)
                 && reaches(Stage::Reflections),
             transparency: materials.translucent
-                && scene.materials.each.iter().any(is_peeled)
+                && scene.materials.each.iter().any(|material| is_peeled(method, material))
                 && reaches(Stage::Transparency),
             specular_anti_aliasing: !inspected && settings.anti_aliasing && (temporal || request.sample.count > 1),
             temporal,
@@ -115,4 +125,9 @@ impl Plan {
             plain_camera,
         }
     }
+}
+
+/// The hybrid method draws solids as opaque, and traces what they show.
+fn is_peeled(method: Method, material: &Features) -> bool {
+    material.translucent && !(method == Method::Hybrid && material.solid)
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     gpu_scene::GpuScene,
-    scene::{Exposure, Light, LightKind},
+    scene::{Exposure, Light},
 };
 use glam::Vec3;
 
@@ -46,8 +46,8 @@ pub fn brightest_matte(scene: &GpuScene) -> f32 {
 /// Of all lights together, with each lamp at some distance.
 fn irradiance(scene: &GpuScene, distance: impl Fn(&Light) -> f64) -> f32 {
     let lights = scene.lights.iter().filter(|light| light.color * light.intensity != Vec3::ZERO).map(|light| {
-        let is_local = matches!(light.kind, LightKind::Point | LightKind::Spot);
-        light.color.max_element() * light.intensity / if is_local { distance(light).powi(2) as f32 } else { 1.0 }
+        let falloff = if light.kind.has_position() { distance(light).powi(2) as f32 } else { 1.0 };
+        light.color.max_element() * light.intensity / falloff
     });
     let environment = scene.environment.iter().map(|given| given.intensity * scene.environment_maps.mean.max_element());
     lights.chain(environment).sum()

@@ -35,7 +35,7 @@ pub struct Probe {
     /// The radiance from each light that adds any, with its index in the scene, the brightest first. The studio's
     /// key light has index 0.
     pub lights: Vec<(usize, Vec3)>,
-    /// The radiance from emission, ambient light and the environment.
+    /// The radiance from emission, emitters, ambient light and the environment.
     pub other_light: Vec3,
 }
 
@@ -62,8 +62,10 @@ pub fn probe(
     let occlusion = occlusion::run(rec, &view, &gbuffer)?;
     let inputs = LightingInputs::new(rec, scene, &view, &shadows, &occlusion)?;
     let mut contributions = contributions(rec, &inputs, &gbuffer, pixel)?;
-    let other_light = contributions.pop().unwrap_or_default();
+    let mut other_light = contributions.pop().unwrap_or_default();
     let mut lights = Vec::from_iter(inputs.order.iter().copied().zip(contributions));
+    let stand_ins = lights.extract_if(.., |(index, _)| scene.stand_in(*index).is_some());
+    other_light += stand_ins.map(|(_, radiance)| radiance).sum::<Vec3>();
     lights.retain(|(_, radiance)| *radiance != Vec3::ZERO);
     lights.sort_by(|a, b| b.1.element_sum().total_cmp(&a.1.element_sum()));
 
@@ -96,6 +98,7 @@ fn contributions(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer,
         tinted_shadows: shadows.is_tinted,
         occluded: view.plan.occlusion,
         environment_map: scene.environment.is_some(),
+        sized_lights: inputs.are_sized,
         saves_registers: false,
     };
     let mut all = Vec::new();
@@ -110,7 +113,7 @@ fn contributions(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer,
             gbuffer: gbuffer.input(view),
             shadows: shadows.input(),
             visibility: inputs.visibility(gbuffer),
-            environment: inputs.environment(),
+            environment: inputs.environment_beside_lights(),
             lights: &batch.lights,
             contributions: &mut contributions,
         };

@@ -17,6 +17,8 @@ pub struct Request {
     pub temporal: bool,
     /// Whether it is to be quick, and so by the raster method whatever the scene's is.
     pub is_draft: bool,
+    /// Whether a still picture measures bounced light for the drafts after it, and a draft shows that.
+    pub keeps_bounced_light: bool,
     pub channel: Option<Channel>,
     pub output: Output,
     pub reuse: Reuse,
@@ -33,6 +35,7 @@ impl Request {
             sample,
             temporal: false,
             is_draft: false,
+            keeps_bounced_light: false,
             channel: None,
             output: Output::Display,
             reuse: Reuse::Unchanged,

@@ -39,9 +39,10 @@ pub struct LightMaps {
 }
 
 impl LightMaps {
-    pub fn new(light: &Light, bounds: Bounds, watcher: &Watcher) -> Self {
-        let is_cube =
-            light.kind == LightKind::Point || (light.kind == LightKind::Spot && light.outer_angle > WIDEST_SPOT);
+    /// What is nearer to a lamp than `clearance` casts no shadow.
+    pub fn new(light: &Light, clearance: f64, bounds: Bounds, watcher: &Watcher) -> Self {
+        let is_narrow = light.kind == LightKind::Spot && light.outer_angle <= WIDEST_SPOT;
+        let is_cube = light.kind.has_position() && !is_narrow;
         let forward = if is_cube { DVec3::Z } else { light.direction.as_dvec3().normalize() };
         // Lining the maps up with the world keeps a box's edges along their texels.
         let right = forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X);
@@ -67,13 +68,13 @@ impl LightMaps {
             return Self { light_from_world, record, cascades };
         }
 
-        let margin = if light.radius > 0.0 { 1.2 } else { 1.03 };
+        let margin = if light.round_radius() > 0.0 { 1.2 } else { 1.03 };
         let record = shaders::Shadow {
             kind: if is_cube { shaders::SHADOW_CUBE } else { shaders::SHADOW_SPOT },
             map_count: if is_cube { 6 } else { 1 },
             zoom: 1.0 / (margin * if is_cube { 1.0 } else { light.outer_angle.max(0.01).to_radians().tan() }),
-            depth_scale: near_plane(light, bounds, &watcher.camera) as f32,
-            softness: light.radius,
+            depth_scale: near_plane(light, bounds, &watcher.camera).max(clearance) as f32,
+            softness: light.round_radius(),
             ..Default::default()
         };
         Self { light_from_world: rotation * DAffine3::from_translation(-light.position), record, cascades: Vec::new() }
@@ -119,7 +120,7 @@ impl LightMaps {
 /// A lamp's maps leave out what is nearer than this, so that a ceiling that it lies in can't hide it by rounding.
 /// Rounding grows with the distance from the eye, so in a large scene this follows that, in steps that are seldom taken.
 fn near_plane(light: &Light, bounds: Bounds, camera: &Camera) -> f64 {
-    let reach = light.range.map_or(bounds.radius(), |range| bounds.radius().min(range.into()));
+    let reach = light.reach().map_or(bounds.radius(), |range| bounds.radius().min(range.into()));
     let from_eye = camera.position.distance(light.position).max(camera.position.distance(camera.target));
     let in_steps = 16f64.powf((1e-3 * from_eye).log(16.0).floor());
     in_steps.min(1e-4 * reach)

@@ -66,10 +66,13 @@ struct Map {
 
 pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Option<Drawn>) -> Result<Shadows> {
     let indices = if view.plan.shadows { scene.shadowed_lights() } else { &[] };
-    let lights = Vec::from_iter(indices.iter().map(|&index| &scene.lights[index]));
+    let lights = Vec::from_iter(indices.iter().map(|&index| scene.light(index)));
     let held = drawn.as_ref().filter(|_| view.reuse == Reuse::WithoutFollowing);
     let watcher = held.map_or_else(|| Watcher::of(view), |held| held.watcher);
-    let placed = Vec::from_iter(lights.iter().map(|light| LightMaps::new(light, view.bounds, &watcher)));
+    let placed = Vec::from_iter(indices.iter().map(|&index| {
+        let clearance = scene.stand_in(index).map_or(0.0, |stand_in| stand_in.clearance);
+        LightMaps::new(scene.light(index), clearance, view.bounds, &watcher)
+    }));
     let count = placed.iter().map(LightMaps::count).sum::<u32>();
     let columns = ((count as f32).sqrt().ceil() as u32).max(1);
     let grid = UVec2::new(columns, count.div_ceil(columns).max(1));
@@ -88,8 +91,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
         records.push(record);
         for clip_from_world in matrices {
             let corner = UVec2::new(maps.len() as u32 % columns, maps.len() as u32 / columns) * map_size;
-            let range = light.range.filter(|_| light.kind != LightKind::Directional);
-            maps.push(Map { clip_from_world, range, corner });
+            maps.push(Map { clip_from_world, range: light.reach(), corner });
             sources.push(*light);
         }
     }
@@ -122,7 +124,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     let rounding = f32::EPSILON * scene.largest_radius as f32;
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, rounding };
     Ok(Shadows {
-        any_soft: lights.iter().any(|light| light.radius > 0.0),
+        any_soft: lights.iter().any(|light| light.round_radius() > 0.0),
         is_tinted,
         lights: indices.to_vec(),
         records: rec.upload("shadow_records", &records)?,

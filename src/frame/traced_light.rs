@@ -4,6 +4,7 @@
 //! That takes seconds on a slow device, so it is done in short steps, between which the viewer can answer its user.
 
 use super::{
+    bounced_light::BouncedLight,
     denoise,
     gather::{self, Surroundings, Task},
     gbuffer::{self, Gbuffer},
@@ -21,7 +22,7 @@ use super::{
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
     gpu_scene::GpuScene,
-    scene::LightKind,
+    scene::{Light, LightKind},
     shaders::{self, COAT_PART, GLOSS_PART, GROUND_MAP, MATTE_PART, THROUGH_PART, TracedInput, TracedLayers},
 };
 use anyhow::Result;
@@ -36,6 +37,8 @@ pub struct TracedLight {
     pub surroundings: Surroundings,
     /// On the opaque surfaces, and then on the nearest translucent layer. Those behind it make do with that.
     pub measured: Vec<Measured>,
+    /// For the moving frames that follow, if it was asked for.
+    bounced: Option<BouncedLight>,
     /// `None` once all is measured.
     unfinished: Option<Unfinished>,
 }
@@ -63,6 +66,8 @@ struct Surfaces {
 enum Step {
     GroundMap,
     Cache,
+    /// One of its steps.
+    Bounced(u32),
     Gather(Task),
     /// A round of the last layer.
     Shadows(u32),
@@ -77,13 +82,13 @@ pub fn run<'a>(
     kept: &'a mut Option<TracedLight>,
 ) -> Result<Option<&'a TracedLight>> {
     while step(rec, scene, view, kept)? {}
-    Ok(kept.as_ref().filter(|_| view.plan.traced))
+    Ok(kept.as_ref().filter(|_| view.plan.traced()))
 }
 
 /// Records one step of that. Returns false if none was left.
 pub fn step(rec: &mut Recorder, scene: &GpuScene, view: &View, kept: &mut Option<TracedLight>) -> Result<bool> {
     match kept {
-        _ if !view.plan.traced => return Ok(false),
+        _ if !view.plan.traced() => return Ok(false),
         None => *kept = Some(TracedLight::begin(rec, scene, view)?),
         Some(light) => {
             let Some(mut unfinished) = light.unfinished.take() else { return Ok(false) };
@@ -112,6 +117,9 @@ impl TracedLight {
         let mut unfinished = Unfinished { view, surfaces: VecDeque::new(), steps: VecDeque::new() };
         unfinished.steps.extend(picture.plan.ground.then_some(Step::GroundMap));
         unfinished.steps.extend((opaque_parts | layer_parts != 0).then_some(Step::Cache));
+        if picture.keeps_bounced_light && scene.settings.ambient_occlusion {
+            unfinished.steps.extend((0..BouncedLight::step_count(picture)).map(Step::Bounced));
+        }
         unfinished.add(rec, scene, opaque, opaque_parts, quality)?;
         if let Some(layer) = nearest_layer {
             unfinished.add(rec, scene, layer, layer_parts, quality)?;
@@ -125,7 +133,7 @@ impl TracedLight {
             material_sites: rec.create_buffer("material_sites", &sites)?,
             has_sharp_parts: sites.iter().any(|sites| sites.sharp & sites.apart != 0),
         };
-        Ok(Self { surroundings, measured: Vec::new(), unfinished: Some(unfinished) })
+        Ok(Self { surroundings, measured: Vec::new(), bounced: None, unfinished: Some(unfinished) })
     }
 
     fn take_step(&mut self, rec: &mut Recorder, scene: &GpuScene, unfinished: &mut Unfinished) -> Result<()> {
@@ -139,6 +147,11 @@ impl TracedLight {
         match steps.pop_front().expect("what is unfinished has steps left") {
             Step::GroundMap => surroundings.ground_map = ground_map(rec, &tracer, gbuffer, surroundings)?,
             Step::Cache => surroundings.cache.fill(rec, &tracer, gbuffer, &surroundings.ground_map)?,
+            Step::Bounced(step) => {
+                let mut bounced = self.bounced.take().map_or_else(|| BouncedLight::empty(rec, view), Ok)?;
+                bounced.measure(rec, &tracer, surroundings, step)?;
+                self.bounced = Some(bounced);
+            }
             Step::Gather(task) => gather::run(rec, &tracer, gbuffer, surroundings, task, measuring)?,
             Step::Shadows(round) => shadow_rays::run(rec, &tracer, gbuffer, round, measuring)?,
             Step::Denoise => {
@@ -151,6 +164,12 @@ impl TracedLight {
             }
         }
         Ok(())
+    }
+
+    /// `None` unless it has all been measured.
+    pub fn into_bounced_light(self) -> Option<BouncedLight> {
+        let is_due = |unfinished: &Unfinished| matches!(unfinished.steps.front(), Some(Step::Bounced(_)));
+        self.bounced.filter(|_| !self.unfinished.as_ref().is_some_and(is_due))
     }
 }
 
@@ -165,8 +184,8 @@ impl Unfinished {
         quality: Quality,
     ) -> Result<()> {
         let view = &self.view;
-        let has_shadows = scene.settings.shadows
-            && scene.lights.iter().any(|light| light.shadows && light.kind != LightKind::Ambient);
+        let is_lamp = |light: &&Light| light.kind != LightKind::Ambient && !light.kind.is_area();
+        let has_shadows = scene.settings.shadows && scene.lights.iter().filter(is_lamp).any(|light| light.shadows);
         let parts = Vec::from_iter(PARTS.into_iter().filter(|part| parts & part != 0));
         let mut strides = vec![quality.stride; parts.len()];
         strides.extend(has_shadows.then_some(1));

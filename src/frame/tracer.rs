@@ -3,15 +3,15 @@
 use super::{
     area::{Area, interleaved_rows},
     background,
-    lights::{self, LightingInputs},
+    lights::LightingInputs,
     pre_exposure, scene_query,
+    traced_sources::{area_lights, lamp},
     view::View,
 };
 use crate::{
     gpu::{Buffer, Recorder},
     gpu_scene::{Emitters, Features, GpuScene, SkyShares, Tables, Tree},
-    scene::{Light, LightKind},
-    shaders::{self, Lamp, RaysInput, SceneInput, Sources, SourcesInput, TILE_SIZE},
+    shaders::{self, AreaLight, Lamp, RaysInput, SceneInput, Sources, SourcesInput, TILE_SIZE},
 };
 use anyhow::Result;
 use glam::{DAffine3, DVec3, IVec2, Mat4, UVec2, UVec3};
@@ -30,6 +30,7 @@ pub struct Tracer<'a> {
     tree_from_view: Buffer<Mat4>,
     sources: Buffer<Sources>,
     lamps: Buffer<Lamp>,
+    area_lights: Buffer<AreaLight>,
 }
 
 /// The specialisation constants that all those passes share. `traced_variant!` copies them.
@@ -44,6 +45,7 @@ pub struct Constants {
     pub scene_colors: bool,
     pub scene_lobes: u32,
     pub sources: u32,
+    pub sized_lights: bool,
     pub features: u32,
 }
 
@@ -61,6 +63,7 @@ macro_rules! traced_variant {
             scene_colors: shared.scene_colors,
             scene_lobes: shared.scene_lobes,
             sources: shared.sources,
+            sized_lights: shared.sized_lights,
             features: shared.features,
             $($field: $value,)*
         }
@@ -75,12 +78,14 @@ impl<'a> Tracer<'a> {
         let tree = scene.tree(rec)?;
         let emitters = scene.emitters(rec)?;
         let sky = scene.sky_shares(rec)?;
-        let lamps = Vec::from_iter(lights.order.iter().map(|&index| lamp(scene, view, &scene.lights[index])));
+        let lamps = Vec::from_iter(lights.order.iter().map(|&index| lamp(scene, view, index)));
+        let area_lights = area_lights(scene, view);
         let tree_from_view = DAffine3::from_translation(-tree.origin) * view.view_from_world.inverse();
         let sources = Sources {
             sky_size: sky.size,
             lamp_count: lamps.len() as u32,
             emitter_count: emitters.count,
+            area_light_count: area_lights.len() as u32,
             emitter_density: (f64::from(scene.materials.emission_scale()) / emitters.power) as f32,
             ..measurements(scene, view, tree, emitters)
         };
@@ -99,7 +104,9 @@ impl<'a> Tracer<'a> {
             scene_lobes: compiled_lobes(materials.lobes()),
             sources: bit(!lamps.is_empty(), shaders::LAMP_SOURCES)
                 | bit(emitters.count > 0, shaders::EMITTER_SOURCES)
+                | bit(!area_lights.is_empty(), shaders::AREA_SOURCES)
                 | bit(has_bright_sky, shaders::SKY_SOURCE),
+            sized_lights: lights.are_sized,
             features,
         };
         Ok(Self {
@@ -112,6 +119,7 @@ impl<'a> Tracer<'a> {
             tree_from_view: rec.upload("tree_from_view", &[Mat4::from(tree_from_view.as_affine3a())])?,
             sources: rec.upload("sources", &[sources])?,
             lamps: rec.upload("lamps", &lamps)?,
+            area_lights: rec.upload("area_lights", &area_lights)?,
         })
     }
 
@@ -134,6 +142,7 @@ impl<'a> Tracer<'a> {
         SourcesInput {
             sources: &self.sources,
             lamps: &self.lamps,
+            area_lights: &self.area_lights,
             emitters: &self.emitters.buffer,
             sky_shares: &self.sky.buffer,
         }
@@ -170,17 +179,6 @@ fn compiled_lobes(lobes: u32) -> u32 {
     sets.into_iter().find(|set| lobes & !set == 0).unwrap_or(u32::MAX)
 }
 
-fn lamp(scene: &GpuScene, view: &View, light: &Light) -> Lamp {
-    const WIDEST_DEGREES: f32 = 80.0;
-    let is_far = light.kind == LightKind::Directional;
-    Lamp {
-        light: lights::place(light, view).0,
-        radius: if is_far { light.radius.min(WIDEST_DEGREES).to_radians().tan() } else { light.radius },
-        casts_shadows: (light.shadows && scene.settings.shadows).into(),
-        ..Default::default()
-    }
-}
-
 fn features(scene: &GpuScene, view: &View) -> u32 {
     let materials = &scene.materials;
     let has_holes = |(features, material): (&Features, &crate::scene::Material)| match features.solid {
@@ -190,15 +188,15 @@ fn features(scene: &GpuScene, view: &View) -> u32 {
     let is_one_sided = !scene.settings.back_faces;
     let is_studio = scene.environment.as_ref().is_some_and(|given| given.image.is_none());
     let is_studio_fill = is_studio && scene.subject.distance_to(view.camera.position) <= 0.0;
-    let has_ambient = scene.lights.iter().any(|light| light.kind == LightKind::Ambient && light.intensity > 0.0);
     bit(is_one_sided || materials.each.iter().zip(&materials.sources).any(has_holes), shaders::HOLES_FEATURE)
         | bit(materials.any.solid, shaders::SOLIDS_FEATURE)
         | bit(materials.any.subsurface, shaders::SUBSURFACE_FEATURE)
-        | bit(has_ambient || is_studio_fill, shaders::FILL_FEATURE)
+        | bit(scene.has_ambient_light() || is_studio_fill, shaders::FILL_FEATURE)
         | bit(scene.environment.is_some() && !is_studio_fill, shaders::SKY_FEATURE)
         | bit(view.plan.ground, shaders::GROUND_FEATURE)
         | bit(is_one_sided, shaders::ONE_SIDED_FEATURE)
         | bit(materials.brightest_emission > 0.0, shaders::EMISSION_FEATURE)
+        | bit(materials.any.dispersion, shaders::DISPERSION_FEATURE)
 }
 
 /// The fields that give the scene's lengths and brightness.

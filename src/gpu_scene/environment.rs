@@ -1,6 +1,6 @@
 //! An environment on the device, prefiltered for every roughness. See `shaders/lib/environment.glsl`.
 
-use super::{irradiance::Irradiance, panorama::Level};
+use super::{bright_parts::BrightParts, irradiance::Irradiance, panorama::Level};
 use crate::{
     gpu::{Format, Image, ImageSpec, Recorder, Shape},
     shaders::{self, GLOSSY_LEVELS, Sun},
@@ -8,7 +8,6 @@ use crate::{
 use anyhow::{Result, ensure};
 use glam::{UVec2, UVec3, Vec3};
 use image::Rgb32FImage;
-use rayon::prelude::*;
 
 const FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 /// The brightest texel is stored as this, so that no sun overflows a half float.
@@ -17,6 +16,8 @@ const PEAK: f32 = 30_000.0;
 const MOST_WIDTH: u32 = 8192;
 /// A map with nothing this many times brighter than its mean needs few taps.
 const GENTLE_CONTRAST: f32 = 16.0;
+/// Bright parts are looked for in the first level that is no wider than this.
+const SEARCHED_WIDTH: u32 = 512;
 
 pub struct EnvironmentMaps {
     pub panorama: Image,
@@ -31,6 +32,7 @@ pub struct EnvironmentMaps {
     pub brightest_white: f32,
     /// Whether some part of it is far brighter than the rest, and may cast sharp shadows.
     pub has_sun: bool,
+    pub bright_parts: Option<BrightParts>,
 }
 
 impl EnvironmentMaps {
@@ -49,6 +51,7 @@ impl EnvironmentMaps {
             mean: Vec3::ZERO,
             brightest_white: 0.0,
             has_sun: false,
+            bright_parts: None,
         })
     }
 
@@ -60,17 +63,33 @@ impl EnvironmentMaps {
         if size != level.size {
             level = level.resized(size, false);
         }
-        let peak = level.texels.par_iter().map(|texel| texel.max_element()).reduce(|| f32::MIN_POSITIVE, f32::max);
-        let scale = (peak / PEAK).max(f32::MIN_POSITIVE);
+        let scale = (level.peak() / PEAK).max(f32::MIN_POSITIVE);
+        let (maps, small) = Self::prefiltered(rec, level, scale)?;
+        Ok(Self { bright_parts: maps.has_sun.then(|| BrightParts::of(small)).flatten(), ..maps })
+    }
 
+    /// The same, but its cubes lack the bright parts.
+    pub fn without(&self, rec: &mut Recorder, parts: &BrightParts) -> Result<Self> {
+        let (maps, _) = Self::prefiltered(rec, parts.rest.to_owned(), self.scale)?;
+        Ok(Self { panorama: self.panorama.clone(), ..maps })
+    }
+
+    /// Also returns a small copy of the panorama.
+    fn prefiltered(rec: &mut Recorder, level: Level, scale: f32) -> Result<(Self, Level<'static>)> {
+        let size = level.size;
+        let peak = level.peak();
         let spec = ImageSpec { format: FORMAT, size, levels: size.max_element().ilog2() + 1, shape: Shape::Panorama };
         let mut panorama = Image::new(rec.gpu(), "panorama", spec)?;
         let matte = Irradiance::of(&level, scale);
         let mut plain = level;
         rec.write_image(&mut panorama, 0, bytemuck::cast_slice(&plain.to_halves(scale)))?;
+        let mut small = (size.x <= SEARCHED_WIDTH).then(|| plain.to_owned());
         for index in 1..spec.levels {
             // Widening whole texels of this level, and not the finer ones, keeps a sun's power wherever it lies.
             plain = plain.resized(spec.level_size(index), false);
+            if small.is_none() && plain.size.x <= SEARCHED_WIDTH {
+                small = Some(plain.to_owned());
+            }
             let round = plain.resized(plain.size, true);
             rec.write_image(&mut panorama, index, bytemuck::cast_slice(&round.to_halves(scale)))?;
         }
@@ -102,6 +121,10 @@ impl EnvironmentMaps {
         }
         // The device gets on with this while the first frame's pipelines are made.
         rec.submit()?;
-        Ok(Self { panorama, glossy, irradiance, suns: matte.suns, scale, mean, brightest_white, has_sun: !is_gentle })
+        let suns = matte.suns;
+        let has_sun = !is_gentle;
+        let maps =
+            Self { panorama, glossy, irradiance, suns, scale, mean, brightest_white, has_sun, bright_parts: None };
+        Ok((maps, small.expect("the last level is one texel wide")))
     }
 }

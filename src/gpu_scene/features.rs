@@ -31,6 +31,8 @@ pub struct Features {
     pub translucent: bool,
     /// It refracts, and is no thin wall.
     pub solid: bool,
+    /// It is a solid that parts light into its colours.
+    pub dispersion: bool,
 }
 
 impl Features {
@@ -88,7 +90,12 @@ impl Features {
                 let is_partial = material.opacity < 1.0 || material.maps.contains_key(&MapKey::Opacity);
                 material.transmission > 0.0 || (is_partial && material.alpha_cutoff.is_none())
             }),
-            solid: any(|material| material.transmission > 0.0 && material.thickness > 0.0),
+            solid: any(is_solid),
+            dispersion: materials.iter().any(|material| is_solid(material) && material.dispersion > 0.0),
         }
     }
+}
+
+fn is_solid(material: &Material) -> bool {
+    material.transmission > 0.0 && material.thickness > 0.0
 }

@@ -134,7 +134,7 @@ impl From<&Material> for shaders::Material {
         }
         copy!(base_color metallic specular_color roughness edge_tint anisotropy coat_color coat sheen_color
             sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy
-            opacity)
+            opacity dispersion)
     }
 }
 

@@ -22,6 +22,15 @@ impl Level<'_> {
         halves
     }
 
+    pub fn to_owned(&self) -> Level<'static> {
+        Level { size: self.size, texels: self.texels.to_vec().into() }
+    }
+
+    /// The most in any channel of any texel.
+    pub fn peak(&self) -> f32 {
+        self.texels.par_iter().map(|texel| texel.max_element()).reduce(|| f32::MIN_POSITIVE, f32::max)
+    }
+
     /// The mean radiance over the sphere.
     pub fn mean(&self) -> Vec3 {
         self.resized(UVec2::ONE, false).texels[0]

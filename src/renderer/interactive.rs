@@ -2,12 +2,14 @@
 
 use super::Renderer;
 use crate::{
-    frame::{self, Request, View, wireframe},
+    frame::{self, Output, Request, Reuse, Sample, View, wireframe},
     gpu::{Gpu, Image},
     gpu_scene::Clustered,
-    scene::{Mesh, Method, Scene, Shading, same_objects},
+    picture::Picture,
+    scene::{Camera, Mesh, Method, Scene, Shading, same_objects},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
+use glam::UVec2;
 use rayon::prelude::*;
 use std::{
     sync::Arc,
@@ -20,6 +22,13 @@ pub(crate) struct Overrides {
     pub shading: Option<Shading>,
     pub method: Option<Method>,
     pub wireframe: bool,
+}
+
+#[doc(hidden)]
+pub struct Orbit {
+    /// In linear radiance.
+    pub last_picture: Picture,
+    pub frame_times: Vec<Duration>,
 }
 
 /// What makes a scene's meshes quicker to draw, but is slow to build.
@@ -84,6 +93,33 @@ impl Renderer {
         Ok(has_traced)
     }
 
+    /// For when anything but the camera has changed.
+    pub(crate) fn forget_bounced_light(&mut self) {
+        self.history.bounced_light = None;
+    }
+
+    /// Draws what the viewer would if it rested at the first of these cameras, and then moved through the others.
+    #[doc(hidden)]
+    pub fn orbit(&mut self, scene: &Scene, size: UVec2, cameras: &[Camera]) -> Result<Orbit> {
+        let [resting, moving @ ..] = cameras else { bail!("an orbit needs a camera to start from") };
+        let viewing = |request| Request { keeps_bounced_light: true, output: Output::Linear, ..request };
+        self.update(scene)?;
+        self.forget_traced_light();
+        self.forget_bounced_light();
+        let mut last = self.draw(viewing(Request::still(*resting, size, Sample::ONLY)))?;
+        self.forget_traced_light();
+        let mut frame_times = Vec::new();
+        for &camera in moving {
+            self.rec.end_frame()?;
+            self.rec.finish()?;
+            let start = Instant::now();
+            last = self.draw(viewing(Request::moving(camera, size, Reuse::Unchanged)))?;
+            self.rec.finish()?;
+            frame_times.push(start.elapsed());
+        }
+        Ok(Orbit { last_picture: self.read(&last)?, frame_times })
+    }
+
     /// Records a frame, and returns an image of it that later frames leave alone: `kept`, if that is of its size.
     pub(crate) fn draw_and_keep(
         &mut self,
@@ -117,7 +153,7 @@ impl Renderer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{GpuOptions, frame::Reuse, scene::Loader};
+    use crate::{GpuOptions, scene::Loader};
 
     #[test]
     fn a_moving_frame_with_layers_leaves_the_one_before_in_flight() -> Result<()> {

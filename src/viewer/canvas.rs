@@ -55,6 +55,7 @@ impl Study {
 
     /// How to draw one of them.
     fn of_side(&self, side: usize, mut request: Request) -> (Request, Overrides) {
+        request.keeps_bounced_light = self.sides()[side] == Look::Lit;
         let mut overrides = Overrides { wireframe: self.wireframe, ..Overrides::default() };
         match self.sides()[side] {
             Look::Lit => {}
@@ -161,8 +162,11 @@ impl Canvas {
         }
         self.pace.begin(renderer.recorder().frame(), draft.size, true);
         self.pictures.truncate(sides.len());
-        (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
         renderer.forget_traced_light();
+        if before.is_some_and(|before| before.revision != subject.revision) {
+            renderer.forget_bounced_light();
+        }
+        (0..sides.len()).try_for_each(|side| self.draw(renderer, scene, study, side, draft))?;
         self.is_tracing = false;
         self.samples_drawn = 0;
         self.samples_due = counts.iter().sum();

@@ -17,6 +17,24 @@ pub enum LightKind {
     Spot,
     /// The same radiance from every direction.
     Ambient,
+    /// An area light of a `width` and a `height`, which shines along its direction.
+    Rectangle,
+    /// A round area light of a `radius`, which must be above 0.
+    Disc,
+}
+
+impl LightKind {
+    pub(crate) fn is_area(self) -> bool {
+        matches!(self, Self::Rectangle | Self::Disc)
+    }
+
+    pub(crate) fn has_position(self) -> bool {
+        !matches!(self, Self::Directional | Self::Ambient)
+    }
+
+    pub(crate) fn has_direction(self) -> bool {
+        !matches!(self, Self::Point | Self::Ambient)
+    }
 }
 
 /// How light gets from its sources to the picture.

@@ -1,8 +1,8 @@
 //! Lights and the environment.
 
-use std::sync::Arc;
+use std::{f32::consts::PI, sync::Arc};
 
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::{
     choices::LightKind,
@@ -19,7 +19,7 @@ keyed! {
         color: Vec3 = Vec3::ONE, Color, NOT_NEGATIVE;
         /// Multiplies the colour.
         intensity: f32 = 1.0, Number, NOT_NEGATIVE;
-        /// Of a point or spot light.
+        /// Of a point, spot or area light.
         position: DVec3 = DVec3::ZERO, Position, COORDINATE;
         /// The way the light travels, of unit length.
         direction: Vec3 = Vec3::NEG_Y, Direction;
@@ -29,13 +29,43 @@ keyed! {
         inner_angle: f32 = 20.0, Number, 0.0..=180.0;
         /// Where a spot's light ends.
         outer_angle: f32 = 30.0, Number, f32::MIN_POSITIVE..=180.0;
-        /// Softens shadows. For a directional light it is an angle in degrees.
+        /// Softens shadows and widens highlights. For a directional light it is an angle in degrees.
         radius: f32 = 0.0, Number, NOT_NEGATIVE;
+        /// A rectangle's level side.
+        width: f32 = 1.0, Number, POSITIVE;
+        /// Its other side.
+        height: f32 = 1.0, Number, POSITIVE;
+        /// Degrees that a rectangle is turned about its direction, counter-clockwise as what it lights sees it.
+        roll: f32 = 0.0, Number, ANY;
         /// Whether it casts any.
         shadows: bool = false, Flag;
         ..
         /// Whether it goes without them where many other lights matter more, as when a file leaves `shadows` out.
         shadows_are_optional: bool = false;
+    }
+}
+
+impl Light {
+    /// Its `range`, if its kind has one.
+    pub(crate) fn reach(&self) -> Option<f32> {
+        self.range.filter(|_| matches!(self.kind, LightKind::Point | LightKind::Spot))
+    }
+
+    /// Its `radius`, or for a rectangle that of a disc of the same area.
+    pub(crate) fn round_radius(&self) -> f32 {
+        if self.kind == LightKind::Rectangle { (self.width * self.height / PI).sqrt() } else { self.radius }
+    }
+
+    /// From an area light's centre to the middles of two of its edges.
+    pub(crate) fn half_sides(&self) -> [DVec3; 2] {
+        let forward = self.direction.as_dvec3().normalize_or(DVec3::NEG_Y);
+        let level = DVec3::Y.cross(forward).try_normalize().unwrap_or(DVec3::X);
+        let across = DQuat::from_axis_angle(forward, f64::from(self.roll).to_radians()) * level;
+        let half_size = match self.kind {
+            LightKind::Rectangle => Vec2::new(self.width, self.height) / 2.0,
+            _ => Vec2::splat(self.radius),
+        };
+        [across * f64::from(half_size.x), forward.cross(across) * f64::from(half_size.y)]
     }
 }
 

@@ -87,6 +87,8 @@ material! {
     transmission: f32 = 0.0, Number, FRACTION;
     /// The index of refraction.
     ior: f32 = 1.5, Number, 1.0..=10.0;
+    /// How far a solid parts light into its colours: 20 over its Abbe number.
+    dispersion: f32 = 0.0, Number, 0.0..=20.0;
     /// 0 is a thin wall.
     thickness: f32 = 0.0, Number, NOT_NEGATIVE;
     /// What is left of white light after `attenuation_distance` inside.

@@ -57,7 +57,7 @@ const PRESETS: &[Preset] = &[
     // Hale and Querry 1973. The colour is what is left after one metre, which is taken as the object's size.
     ("water", || Material { attenuation_color: vec3(0.728, 0.961, 0.972), ..clear(1.333, 0.0) }),
     // Peter 1923.
-    ("diamond", || clear(2.417, 0.0)),
+    ("diamond", || Material { dispersion: 20.0 / 55.0, ..clear(2.417, 0.0) }),
     // The coefficients are those of Jensen et al. 2001, as pbrt tabulates them.
     ("skin", || Material {
         subsurface: 1.0,

@@ -1,5 +1,8 @@
 //! Textures: images in a format that a device takes, with their mip levels.
 
+use super::color::linear_from_srgb;
+use glam::Vec3;
+use half::f16;
 use std::path::PathBuf;
 
 /// How a texture's texels are stored.
@@ -43,4 +46,21 @@ pub struct Texture {
     pub height: u32,
     /// The full mip chain, top row first, in native byte order. Level `n` measures `max(1, size >> n)`.
     pub levels: Vec<Vec<u8>>,
+}
+
+impl Texture {
+    /// In linear light. It is the last level's one texel.
+    pub(crate) fn mean_color(&self) -> Vec3 {
+        let Some(bytes) = self.levels.last() else { return Vec3::ONE };
+        let byte = |index: usize| f32::from(bytes[index]) / 255.0;
+        let word = |index: usize| u16::from_ne_bytes(bytes.as_chunks().0[index]);
+        Vec3::from_array(std::array::from_fn(|channel| match self.format {
+            TextureFormat::R8 => byte(0),
+            TextureFormat::R16 => f32::from(word(0)) / 65535.0,
+            TextureFormat::Rgba8 => byte(channel),
+            TextureFormat::Rgba8Srgb => linear_from_srgb(byte(channel)),
+            TextureFormat::Rgba16 => f32::from(word(channel)) / 65535.0,
+            TextureFormat::Rgba16Float => f16::from_bits(word(channel)).into(),
+        }))
+    }
 }

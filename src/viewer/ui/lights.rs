@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, state: &mut State, selected: &mut usize) {
 
     section(ui, "Lights");
     let bounds = document.scene().bounds();
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for &kind in LightKind::VARIANTS {
             if ui.button(format!("+ {kind}")).clicked() && document.scene().lights.len() < limits::LIGHTS {
                 *selected = document.add_light(new_light(kind, &state.navigation, &bounds));
@@ -88,18 +88,21 @@ fn new_light(kind: LightKind, view: &Navigation, bounds: &Bounds) -> Light {
     let position = view.point_at(glam::DVec2::new(-0.6, 0.7), depth - radius_of(bounds).min(depth / 3.0));
     let direction = (target - position).normalize_or(DVec3::NEG_Y).as_vec3();
     let intensity = 2.0 * target.distance_squared(position) as f32;
+    let size = (target.distance(position) / 2.0) as f32;
     let light = Light { kind, shadows: true, ..Light::default() };
     match kind {
         LightKind::Ambient => Light { intensity: 0.2, shadows: false, ..light },
         LightKind::Directional => Light { intensity: 2.0, direction, ..light },
         LightKind::Point => Light { intensity, position, ..light },
         LightKind::Spot => Light { intensity, position, direction, ..light },
+        LightKind::Rectangle => Light { intensity, position, direction, width: size, height: size, ..light },
+        LightKind::Disc => Light { intensity, position, direction, radius: size / 2.0, ..light },
     }
 }
 
 fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
     let size = 2.0 * radius_of(bounds) as f32;
-    let is_placed = matches!(light.kind, LightKind::Point | LightKind::Spot);
+    let is_placed = light.kind.has_position();
     row(ui, "color", |ui| widgets::color(ui, &mut light.color, f32::MAX));
     ui.push_id("light", |ui| {
         number(ui, "intensity", &mut light.intensity, Scale::amount(100.0 * if is_placed { size * size } else { 1.0 }));
@@ -107,6 +110,8 @@ fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
     if is_placed {
         let anywhere = -limits::COORDINATE..=limits::COORDINATE;
         row(ui, "position", |ui| widgets::triple(ui, light.position.as_mut(), anywhere, f64::from(size) / 300.0));
+    }
+    if is_placed && !light.kind.is_area() {
         row(ui, "range", |ui| {
             let mut is_limited = light.range.is_some();
             if ui.add(egui::Checkbox::without_text(&mut is_limited)).changed() {
@@ -117,7 +122,7 @@ fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
             }
         });
     }
-    if matches!(light.kind, LightKind::Directional | LightKind::Spot) {
+    if light.kind.has_direction() {
         edit_direction(ui, &mut light.direction);
     }
     if light.kind == LightKind::Spot {
@@ -128,8 +133,18 @@ fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
     if light.kind != LightKind::Ambient {
         flag(ui, "shadows", &mut light.shadows);
         light.shadows_are_optional &= light.shadows;
-        let scale = if is_placed { Scale::amount(size) } else { Scale::even(0.0..=20.0).within(0.0..=90.0) };
-        number(ui, "radius", &mut light.radius, scale);
+    }
+    let side = || Scale::amount(2.0 * size).within(size * 1e-6..=f32::MAX);
+    match light.kind {
+        LightKind::Ambient => {}
+        LightKind::Directional => number(ui, "radius", &mut light.radius, Scale::even(0.0..=20.0).within(0.0..=90.0)),
+        LightKind::Point | LightKind::Spot => number(ui, "radius", &mut light.radius, Scale::amount(size)),
+        LightKind::Disc => number(ui, "radius", &mut light.radius, side()),
+        LightKind::Rectangle => {
+            number(ui, "width", &mut light.width, side());
+            number(ui, "height", &mut light.height, side());
+            number(ui, "roll", &mut light.roll, Scale::even(-90.0..=90.0).within(-360.0..=360.0));
+        }
     }
 }
 

@@ -108,7 +108,8 @@ fn light(entry: Entry) -> Result<Light> {
     static KNOWN: LazyLock<Vec<&str>> = LazyLock::new(|| names::<Light>().chain(["temperature"]).collect());
     let table = entry.table(&KNOWN)?;
     if table.get("type").is_none() {
-        return Err(table.origin.error("this light has no `type`; give it directional, point, spot or ambient"));
+        let remedy = "give it directional, point, spot, ambient, rectangle or disc";
+        return Err(table.origin.error(format!("this light has no `type`; {remedy}")));
     }
     let mut light: Light = keyed(&table)?;
 
@@ -124,6 +125,9 @@ fn light(entry: Entry) -> Result<Light> {
     }
     if light.kind == LightKind::Directional {
         table.number("radius", 0.0..=90.0)?;
+    }
+    if light.kind == LightKind::Disc {
+        light.radius = table.number("radius", POSITIVE)?.map_or(defaults.width / 2.0, |radius| radius as f32);
     }
     light.shadows_are_optional = table.get("shadows").is_none();
     light.shadows = (light.shadows || light.shadows_are_optional) && light.kind != LightKind::Ambient;

@@ -2,14 +2,16 @@
 
 use super::Area;
 use crate::{
-    scene::{LightKind, srgb_from_linear},
+    scene::{Light, LightKind, srgb_from_linear},
     viewer::{
         canvas::Look,
         state::State,
         ui::{study, theme},
     },
 };
-use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
 
 /// More markers than this would hide the picture, so then only the selected light has one.
 const MOST_MARKERS: usize = 200;
@@ -65,8 +67,7 @@ pub fn lights(ui: &Ui, area: Area, state: &mut State, selected: &mut usize) {
         if lights.len() <= MOST_MARKERS { 0..lights.len() } else { *selected..lights.len().min(*selected + 1) };
     let mut moved = None;
     for (index, light) in marked.map(|index| (index, &lights[index])) {
-        let is_placed = matches!(light.kind, LightKind::Point | LightKind::Spot);
-        let Some(place) = view.place_of(light.position).filter(|_| is_placed) else { continue };
+        let Some(place) = view.place_of(light.position).filter(|_| light.kind.has_position()) else { continue };
         let center = area.position(place);
         let depth = view.depth_of(light.position);
         let grip = Rect::from_center_size(center, Vec2::splat(22.0)).intersect(area.0);
@@ -81,9 +82,11 @@ pub fn lights(ui: &Ui, area: Area, state: &mut State, selected: &mut usize) {
         let painter = ui.painter().with_clip_rect(area.0);
         let ring = Stroke::new(2.0, if index == *selected { theme::ACCENT } else { Color32::WHITE });
         let ahead = view.place_of(light.position + light.direction.as_dvec3() * depth * 0.04);
-        if let Some(ahead) = ahead.filter(|_| light.kind == LightKind::Spot) {
+        if let Some(ahead) = ahead.filter(|_| light.kind.has_direction()) {
             painter.line_segment([center, area.position(ahead)], ring);
         }
+        let outline: Option<Vec<_>> = outline(light).map(|point| Some(area.position(view.place_of(point)?))).collect();
+        painter.add(Shape::closed_line(outline.unwrap_or_default(), Stroke::new(1.0, ring.color)));
         let hue = light.color / light.color.max_element().max(1e-6);
         let [r, g, b] = hue.to_array().map(|part| (srgb_from_linear(part) * 255.0) as u8);
         painter.circle(center, 8.0, Color32::from_black_alpha(190), ring);
@@ -92,4 +95,17 @@ pub fn lights(ui: &Ui, area: Area, state: &mut State, selected: &mut usize) {
     if let Some(position) = moved {
         document.edit(|scene| scene.lights[*selected].position = position);
     }
+}
+
+/// The corners of an area light. Any other has none.
+fn outline(light: &Light) -> impl Iterator<Item = DVec3> {
+    let [half_width, half_height] = light.half_sides();
+    let (count, first) = match light.kind {
+        LightKind::Rectangle => (4, DVec2::ONE),
+        LightKind::Disc => (32, DVec2::X),
+        _ => (0, DVec2::ZERO),
+    };
+    let places =
+        (0..count).map(move |corner| DVec2::from_angle(TAU * f64::from(corner) / f64::from(count)).rotate(first));
+    places.map(move |place| light.position + place.x * half_width + place.y * half_height)
 }

@@ -1,0 +1,85 @@
+#version 460
+// Measures the light that lib/bounce_cells.glsl keeps. Each thread goes to some place that the camera might orbit to,
+// looks at a surface from there, and follows one path from that.
+
+#include "inputs/camera.glsl"
+#include "lib/bounce_cells.glsl"
+#include "parts/quick_path.glsl"
+#include "inputs/cache.glsl"
+#include "parts/cached_path.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 1, std430) buffer Bounces { BounceCell bounces[]; };
+
+layout(push_constant) uniform Orbit {
+    BounceGrid grid;
+    float target_distance;
+    uint stream;
+};
+
+// A turn about the camera's target. Most are small, as the camera is still near when it is judged against the picture.
+mat3 some_orbit(vec2 u) {
+    vec2 spread = 2.0 * u - 1.0;
+    vec2 around = turn_by(2.4 * spread.x * spread.x * spread.x);
+    vec2 over = turn_by(0.9 * spread.y * spread.y * spread.y);
+    mat3 upright = frame_around(view.ground.xyz);
+    mat3 about_up = mat3(around.x, around.y, 0.0, -around.y, around.x, 0.0, 0.0, 0.0, 1.0);
+    mat3 about_right = mat3(1.0, 0.0, 0.0, 0.0, over.x, over.y, 0.0, -over.y, over.x);
+    return upright * about_up * transpose(upright) * about_right;
+}
+
+// The eye stops short of anything in its way, so that a room's cells never get the light outside its walls.
+bool look_around(inout Sampler random, out Face face, out vec3 direction) {
+    const float WIDER = 1.2;  // than the picture
+    mat3 orbit = some_orbit(next_pair(random));
+    Ray sight = camera_ray(view.size * (0.5 + WIDER * (next_pair(random) - 0.5)));
+    vec3 target = vec3(0.0, 0.0, -target_distance);
+    vec3 way = target + orbit * (sight.origin - target) - sight.origin;
+    direction = orbit * sight.direction;
+
+    Ray ray = Ray(sight.origin, unit(way), length(way));
+    Hit hit;
+    bool has_hit = false;
+    [[dont_unroll]] for (int leg = 0; leg < 2; leg++) {
+        has_hit = trace(ray, false, hit);
+        if (leg == 0) ray = Ray(scaled_sum(ray.direction, 0.95 * ray.reach, ray.origin), direction, ENDLESS);
+    }
+    if (has_hit) face = face_at(hit, ray.origin);
+    return has_hit;
+}
+
+// `value` is in steps, and `u` rounds it up or down by chance.
+void store(BounceAddress address, vec4 value, float u) {
+    const float MOST_STEPS = 4e6;
+    uvec4 steps = uvec4(max(finite(value, MOST_STEPS), 0.0) + u);
+    for (uint probes = 0u; probes < BOUNCE_PROBES; probes++) {
+        uint slot = (address.first_slot + probes) % BOUNCE_SLOTS;
+        uint key = atomicCompSwap(bounces[slot].key, 0u, address.key);
+        if (key != 0u && key != address.key) continue;
+        atomicAdd(bounces[slot].count, 1u);
+        [[unroll]] for (int channel = 0; channel < 4; channel++) atomicAdd(bounces[slot].sums[channel], steps[channel]);
+        return;
+    }
+}
+
+void main() {
+    Sampler random = pixel_sampler(ivec2(gl_GlobalInvocationID.xy), 0u, 1u, stream);
+    Face face;
+    vec3 direction;
+    if (!look_around(random, face, direction)) return;
+    vec3 normal = scene_point(face).surface.normal;
+    Meeting meeting = white_matte(face.position, normal, clearance_of(face));
+    meeting.point.face_normal = face.normal;
+    PathVertex vertex = path_vertex(meeting);
+
+    // The raster method has its own direct light, and its own fill light.
+    Path path = path_along(Ray(face.position, direction, 0.0), 0.0);
+    Reflected light = reflected_light(path, vertex, Start(0u, 1u, true, false), vec2(0.0), random);
+    float sky = has_feature(SKY_FEATURE) ? light.sky_share : 1.0;
+
+    mat3 world_from_view = mat3(view.world_from_view);
+    vec4 noise = vec4(next_pair(random), next_pair(random)) - 0.5;
+    BounceAddress address = bounce_address(grid, world_from_view * face.position, world_from_view * normal, noise);
+    store(address, BOUNCE_STEPS * vec4(light.indirect / sources.typical_radiance, sky), next_number(random));
+}
