@@ -7,14 +7,15 @@
 
 use anyhow::{Result, bail};
 use burnish::{
-    GpuOptions, Renderer,
+    GpuOptions, Renderer, Shot,
     scene::{Camera, Loader},
 };
 use glam::{DQuat, UVec2};
 use std::{env, path::PathBuf};
 
 const SIZE: UVec2 = UVec2::new(640, 360);
-const DEGREES: f64 = 15.0;
+/// Any further would take the camera through the wall of a room.
+const DEGREES: f64 = 5.0;
 const FRAMES: u32 = 30;
 
 fn main() -> Result<()> {
@@ -28,8 +29,10 @@ fn main() -> Result<()> {
         let turn = DQuat::from_rotation_y(DEGREES.to_radians() * f64::from(frames_left) / f64::from(FRAMES));
         Camera { position: end.target + turn * (end.position - end.target), ..end }
     }));
-    let mut orbit = Renderer::new(&GpuOptions::default())?.orbit(&scene, SIZE, &cameras)?;
-    orbit.last_picture.save(&output)?;
+    let mut renderer = Renderer::new(&GpuOptions::default())?;
+    let shot = Shot { size: SIZE, ..Shot::default() };
+    renderer.orbit(&scene, &Shot { linear: true, ..shot }, &cameras)?.last_picture.save(&output)?;
+    let mut orbit = renderer.orbit(&scene, &shot, &cameras)?;
     orbit.frame_times.sort();
     println!("{:.1}", orbit.frame_times[orbit.frame_times.len() / 2].as_secs_f64() * 1e3);
     Ok(())

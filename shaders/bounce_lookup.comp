@@ -15,7 +15,7 @@ layout(push_constant) uniform Kept {
     BounceGrid grid;
 };
 
-const int LOOKUPS = 3;
+const int LOOKUPS = 2;
 // Where few paths have come by, the light leans to that of an open place, by this many paths' worth.
 const float OPEN_PATHS = 0.3;
 
@@ -47,7 +47,7 @@ void main() {
     vec2 first = interleaved_noise(texel, view.noise_offset);
     for (int lookup = 0; lookup < LOOKUPS && pixel_depth > 0.0; lookup++) {
         // The steps are those of Roberts's (2018) evenly spread sequence.
-        vec4 noise = fract(first.xyyx + float(lookup) * vec4(0.7548777, 0.5698403, 0.3333333, 0.618034)) - 0.5;
+        vec4 noise = fract(first.xyyx + float(lookup) * vec4(0.7548777, 0.5698403, 0.4142136, 0.618034)) - 0.5;
         add_cell(bounce_address(grid, position, normal, noise), sums, count);
     }
     vec4 mean = vec4(min(sums.rgb * (typical_radiance / count), LARGEST_HALF), sums.a / count);

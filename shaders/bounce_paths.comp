@@ -64,7 +64,7 @@ void store(BounceAddress address, vec4 value, float u) {
 }
 
 void main() {
-    Sampler random = pixel_sampler(ivec2(gl_GlobalInvocationID.xy), 0u, 1u, stream);
+    Sampler random = pixel_sampler(after_first_reads(ivec2(gl_GlobalInvocationID.xy)), 0u, 1u, stream);
     Face face;
     vec3 direction;
     if (!look_around(random, face, direction)) return;
@@ -75,11 +75,18 @@ void main() {
 
     // The raster method has its own direct light, and its own fill light.
     Path path = path_along(Ray(face.position, direction, 0.0), 0.0);
-    Reflected light = reflected_light(path, vertex, Start(0u, 1u, true, false), vec2(0.0), random);
+    Reflected light = reflected_light(path, vertex, Start(0u, 1u, true, false, false), vec2(0.0), random);
     float sky = has_feature(SKY_FEATURE) ? light.sky_share : 1.0;
 
     mat3 world_from_view = mat3(view.world_from_view);
-    vec4 noise = vec4(next_pair(random), next_pair(random)) - 0.5;
-    BounceAddress address = bounce_address(grid, world_from_view * face.position, world_from_view * normal, noise);
-    store(address, BOUNCE_STEPS * vec4(light.indirect / sources.typical_radiance, sky), next_number(random));
+    vec4 value = BOUNCE_STEPS * vec4(light.indirect / sources.typical_radiance, sky);
+    // Each path counts in several cells around, which smooths them.
+    const uint COPIES = 8u;
+    const vec4 SPREAD = vec4(2.5, 2.5, 1.0, 1.0);
+    for (uint copy = 0u; copy < COPIES; copy++) {
+        Sampler own = one_of(random, copy, COPIES, 1u);
+        vec4 noise = SPREAD * (vec4(next_pair(own), next_pair(own)) - 0.5);
+        BounceAddress address = bounce_address(grid, world_from_view * face.position, world_from_view * normal, noise);
+        store(address, value, next_number(own));
+    }
 }

@@ -4,11 +4,11 @@
 
 #include "inputs/gbuffer.glsl"
 #include "parts/quick_path.glsl"
+#include "parts/cache_store.glsl"
 #include "parts/gbuffer_vertex.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(binding = 61, std430) buffer Cells { CacheCell cells[]; };
 layout(binding = 62, std430) buffer AllOpenness { Openness openness; };
 
 const int MOST_VERTICES = 48;
@@ -35,32 +35,14 @@ bool can_be_cached(PathVertex vertex) {
 vec3 all_direct_light(PathVertex vertex, inout Sampler random) {
     vec3 sum = vec3(0.0);
     for (uint kinds = SOURCES; kinds != 0u;) {
-        DirectLight light = shaded_direct_light(vertex, take_source_kind(kinds), 1.0, random);
+        DirectLight light = shaded_direct_light(vertex, take_source_kind(kinds), 1.0, false, random);
         sum += light.unshadowed * light.visibility;
     }
     return sum;
 }
 
-void store(CellAddress address, vec3 radiance) {
-    uint slot = address.first_slot % CACHE_SLOTS;
-    for (uint probes = 0u; probes < MOST_PROBES; probes++) {
-        uint key = atomicCompSwap(cells[slot].key, 0u, address.key);
-        if (key == 0u || key == address.key) break;
-        slot = (slot + 1u) % CACHE_SLOTS;
-    }
-    atomicAdd(cells[slot].count, 1u);
-    vec3 steps = max(finite(vec4(radiance * cache_scale(), 0.0), 1e15).rgb, 0.0);
-    [[unroll]] for (int channel = 0; channel < 3; channel++) {
-        const float WORD = 4294967296.0;
-        float high = floor(steps[channel] / WORD);
-        uint low = uint(steps[channel] - high * WORD);
-        uint carry = atomicAdd(cells[slot].low_words[channel], low) + low < low ? 1u : 0u;
-        if (uint(high) + carry > 0u) atomicAdd(cells[slot].high_words[channel], uint(high) + carry);
-    }
-}
-
 void main() {
-    ivec2 invocation = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 invocation = after_first_reads(ivec2(gl_GlobalInvocationID.xy));
     Sampler random = pixel_sampler(invocation, 0u, 1u, 1u);
     vec2 grid = vec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy);
     ivec2 pixel = view_pixel(view, (vec2(invocation) + next_pair(random)) / grid * view.size);

@@ -80,7 +80,7 @@ vec4 composed(ivec2 pixel, float pixel_depth, vec3 lamps) {
 }
 
 void main() {
-    ivec2 pixel = first_pixel + interleaved_invocation();
+    ivec2 pixel = first_pixel + after_first_reads(interleaved_invocation());
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     vec4 before = texelFetch(lit, pixel, 0);

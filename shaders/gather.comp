@@ -116,9 +116,21 @@ vec3 shining_through(PathVertex vertex, inout Sampler random) {
     if (largest(lamp.light) <= 0.0 || lamps[index].casts_shadows == 0u || !trace(ray, false, hit)) return vec3(0.0);
     Face exit = face_at(hit, origin);
     Ray onwards = Ray(exit.position - clearance_of(exit) * exit.normal, lamp.direction, lamp.distance - ray.reach);
-    vec3 irradiance = -dot(lamp.direction, vertex.frame[2]) * lamp.light * visibility(onwards, true);
+    vec3 irradiance = -dot(lamp.direction, vertex.frame[2]) * lamp.light * visibility(onwards, SOLIDS_PASS);
     return irradiance * share_through(material, ray.reach) * vertex.bsdf.brdf.diffuse_color
         * vertex.bsdf.brdf.mean_entering;
+}
+
+// What the matte lobes reflect of the lamps' caustics.
+vec3 caustic_light(PathVertex vertex, vec3 normal, ivec2 pixel, uint stream) {
+    const uint LOOKUPS = 3u;
+    vec3 irradiance = vec3(0.0);
+    for (uint index = 0u; index < LOOKUPS; index++) {
+        Sampler random = pixel_sampler(pixel, index, LOOKUPS, ~stream);
+        irradiance += caustic_irradiance(vertex.position, normal, stream & 1u, next_pair(random));
+    }
+    Reflection albedo = reflection_albedo(vertex.bsdf);
+    return (albedo.diffuse + albedo.sheen) * irradiance / (PI * float(LOOKUPS));
 }
 
 // `open` and `albedo` are what the two kinds of light are shares of.
@@ -130,7 +142,7 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
     if (!is_faint && part > MATTE_PART && !site.is_unlit) path_count *= 2u;
     bool is_on_edge = round.number > 0u && (needs & NEEDS_DIRECT) != 0u && !is_faint;
     uint kinds = site.is_unlit ? SOURCES : SOURCES & ~LAMP_SOURCES;
-    Start start = Start(kinds, is_on_edge ? max(4u / path_count, 1u) : 1u, is_faint, false);
+    Start start = Start(kinds, is_on_edge ? max(4u / path_count, 1u) : 1u, is_faint, false, true);
 
     Reflected sum = nothing_reflected();
     for (uint index = 0u; index < path_count; index++) {
@@ -153,6 +165,9 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
     }
 
     float count = float(path_count);
+    if (has_feature(CAUSTICS_FEATURE)) {
+        sum.indirect += count * caustic_light(site.vertex, site.guide.normal, pixel, stream);
+    }
     vec3 unshadowed = trust_in_environment() * sum.open_environment + float(sums_lamps(site.is_unlit)) * sum.open_lamps
         + count * unknown_light(site.vertex, site.is_unlit);
     if (site.is_ground) unshadowed = sum.open_environment + sum.open_lamps + sum.open_areas + 1e-4 * open;
@@ -166,7 +181,7 @@ Measure measure_site(Site site, uint needs, vec3 open, vec3 albedo, ivec2 pixel,
 }
 
 void main() {
-    ivec2 pixel = round.first_pixel + interleaved_invocation();
+    ivec2 pixel = round.first_pixel + after_first_reads(interleaved_invocation());
     if (any(greaterThanEqual(pixel, round.size))) return;
     uint needs = needs_at(round, pixel);
     if (needs == 0u) return;

@@ -32,7 +32,7 @@ vec3 side_light(Path path, PathVertex vertex, uint followed, Scattering fainter,
     const float LEAST_STRENGTH = 0.03;
     if (!survives(path, min(strength / LEAST_STRENGTH, 1.0), next_number(random))) return vec3(0.0);
     if (is_scattered) follow(path, vertex, fainter);
-    Start start = Start(is_scattered ? 0u : SOURCES, 1u, strength < 0.15, is_scattered);
+    Start start = Start(is_scattered ? 0u : SOURCES, 1u, strength < 0.15, is_scattered, false);
     Reflected light = reflected_light(path, vertex, start, pixel, random);
     return light.direct + light.indirect;
 }
@@ -70,7 +70,7 @@ void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, ino
         vec3 fill;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);
-        sum.rgb += weight * path.throughput * area_lights_along(path, path.ray.reach);
+        sum.rgb += weight * path.throughput * (area_lights_along(path, path.ray.reach) + lamps_along(path));
         if (!has_hit) {
             vec4 beyond = beyond_glass(path, far_light(path), center);
             if (path.sees_background) sum = in_front_of(sum.rgb, weight * path.throughput, beyond);
@@ -82,7 +82,7 @@ void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, ino
 }
 
 void main() {
-    ivec2 pixel = first_pixel + interleaved_invocation();
+    ivec2 pixel = first_pixel + after_first_reads(interleaved_invocation());
     if (any(greaterThanEqual(vec2(pixel), view.size))) return;
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     if (pixel_depth == 0.0) return;

@@ -43,7 +43,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
         Meeting meeting;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);
-        add(tally, path, 0u, fill + area_lights_along(path, path.ray.reach));
+        add(tally, path, 0u, fill + area_lights_along(path, path.ray.reach) + lamps_along(path));
         if (has_hit) {
             meeting = meeting_with(face, path.ray.direction);
         } else if (!meets_ground(path, tally, from_camera.direction, next_number(random), sky, meeting)) {
@@ -60,7 +60,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
         // The integral, by one sample of each kind of light source...
         for (uint kinds = SOURCES; kinds != 0u;) {
             uint kind = take_source_kind(kinds);
-            DirectLight direct = sample_direct_light(vertex, kind, 1.0, random);
+            DirectLight direct = sample_direct_light(vertex, kind, 1.0, true, random);
             if (kind == SKY_SOURCE && hides_sky(vertex.position, direct.direction)) continue;
             add(tally, path, 1u, direct.unshadowed * direct.visibility);
         }
@@ -75,7 +75,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
 }
 
 void main() {
-    ivec2 pixel = first_pixel + interleaved_invocation();
+    ivec2 pixel = first_pixel + after_first_reads(interleaved_invocation());
     vec2 center = vec2(pixel) + 0.5;
     if (any(greaterThan(center, view.size))) return;
     Sampler random = pixel_sampler(pixel, sample_index, sample_count, stream);

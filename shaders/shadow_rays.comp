@@ -59,7 +59,7 @@ Measure measure_shadows(PathVertex vertex, mat2x3 footprint, LightList list, vec
         vec3 origin = ray_origin(vertex, lamp.direction * vertex.frame) + footprint * (next_pair(random) - 0.5);
         LightSample aim = spread_over_lamp(lamp_sample(source.light, origin), source.light.radius, next_pair(random));
         Ray shadow_ray = Ray(origin, aim.direction, aim.distance);
-        vec3 share = source.casts_shadows != 0u ? visibility(shadow_ray, true) : vec3(1.0);
+        vec3 share = source.casts_shadows != 0u ? visibility(shadow_ray, passage_for(source, true)) : vec3(1.0);
         shadowed += light_per_ray * share;
         unshadowed += light_per_ray;
     }
@@ -69,7 +69,7 @@ Measure measure_shadows(PathVertex vertex, mat2x3 footprint, LightList list, vec
 }
 
 void main() {
-    ivec2 in_band = interleaved_invocation();
+    ivec2 in_band = after_first_reads(interleaved_invocation());
     uvec2 tile = uvec2(in_band) / TILE_SIZE;
     uint tile_index = tile.y * band.tiles_per_row + tile.x;
     if (tile_index >= band.tile_count) return;

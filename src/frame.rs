@@ -27,6 +27,7 @@ mod lights;
 mod occlusion;
 mod occlusion_cull;
 mod path;
+mod photons;
 mod placements;
 mod plan;
 mod pre_exposure;

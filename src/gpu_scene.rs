@@ -18,6 +18,7 @@ mod materials;
 mod panorama;
 mod shadowed;
 mod sky_shares;
+mod solids;
 mod stand_ins;
 mod tables;
 mod tree;
@@ -32,7 +33,9 @@ pub use features::Features;
 pub use geometry::Geometry;
 pub use groups::{Group, Groups};
 pub use materials::Materials;
+pub use shadowed::importance;
 pub use sky_shares::SkyShares;
+pub use solids::Solid;
 pub use stand_ins::StandIn;
 pub use tables::Tables;
 pub use tree::Tree;
@@ -42,7 +45,7 @@ use crate::{
     scene::{Bounds, Environment, Instance, Light, LightKind, Method, Scene, Settings, same_objects},
 };
 use anyhow::Result;
-use shadowed::{Shadowed, importance};
+use shadowed::Shadowed;
 use std::{
     f64::consts::PI,
     sync::{Arc, OnceLock},
@@ -82,6 +85,7 @@ pub struct GpuScene {
     tables: OnceLock<Tables>,
     tree: OnceLock<Tree>,
     emitters: OnceLock<Emitters>,
+    solids: OnceLock<Vec<Solid>>,
     sky_shares: OnceLock<SkyShares>,
 }
 
@@ -110,6 +114,7 @@ impl GpuScene {
             tables: OnceLock::new(),
             tree: OnceLock::new(),
             emitters: OnceLock::new(),
+            solids: OnceLock::new(),
             sky_shares: OnceLock::new(),
         })
     }
@@ -131,6 +136,7 @@ impl GpuScene {
             self.tables.take();
             self.tree.take();
             self.emitters.take();
+            self.solids.take();
             self.bounds = scene.bounds();
             self.subject = scene.subject_bounds();
             self.largest_radius = largest_radius(scene).min(self.subject.radius());
@@ -144,6 +150,7 @@ impl GpuScene {
             self.revision += u64::from(self.materials.update(rec, scene, &mut warnings)?);
             self.tables.take();
             self.emitters.take();
+            self.solids.take();
         }
         if new_instances {
             let fits = tables::fit(rec.gpu(), &self.geometry);
@@ -234,6 +241,10 @@ impl GpuScene {
 
     pub fn emitters(&self, rec: &mut Recorder) -> Result<&Emitters> {
         once(&self.emitters, || Emitters::new(rec, &self.geometry, &self.materials, &self.instances))
+    }
+
+    pub fn solids(&self) -> &[Solid] {
+        self.solids.get_or_init(|| solids::find(&self.geometry, &self.materials, &self.instances))
     }
 
     pub fn sky_shares(&self, rec: &mut Recorder) -> Result<&SkyShares> {

@@ -43,6 +43,12 @@ impl Default for Shot {
     }
 }
 
+impl Shot {
+    fn output(&self) -> Output {
+        if self.linear { Output::Linear } else { Output::Display }
+    }
+}
+
 /// An open device. It keeps the last scene that it drew, and uploads only what differs in the next.
 pub struct Renderer {
     rec: Recorder,
@@ -128,7 +134,7 @@ impl Renderer {
         }
 
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(shot.size)));
-        let output = if shot.linear { Output::Linear } else { Output::Display };
+        let output = shot.output();
         let mut picture = None;
         self.forget_traced_light();
         for tile in Tile::all(stride) {

@@ -2,7 +2,9 @@
 // six. It takes bindings 14 to 18. Every bias is a count of texels, pixels or roundings, so it suits any scale.
 #include "../lib/sampling.glsl"
 
-layout(constant_id = 21) const bool SOFT_SHADOWS = false;
+// How many taps a soft shadow's filter takes. It is 0 if there are no soft shadows.
+layout(constant_id = 21) const uint SOFT_TAPS = 0u;
+const bool SOFT_SHADOWS = SOFT_TAPS > 0u;
 layout(constant_id = 22) const bool TINTED_SHADOWS = false;
 
 const uint MAX_CASCADES = 6u;
@@ -114,8 +116,8 @@ vec3 shadow_tap(Shadowed point, vec2 offset, float gap, bool tinted) {
 // Percentage-closer soft shadows (Fernando 2005). A blocker can only hide the light from inside the cone towards it,
 // which also keeps a sloping surface from shadowing itself.
 vec3 soft_shadow(Shadowed point, float noise, bool tinted) {
-    const int SEARCH_TAPS = 10;
-    const int FILTER_TAPS = 14;
+    const int FILTER_TAPS = int(SOFT_TAPS);
+    const int SEARCH_TAPS = (2 * FILTER_TAPS + 4) / 3;
     float texel = 2.0 / atlas.map_size;
     float search = min(point.penumbra * point.search, WIDEST_PENUMBRA);
     if (max(abs(point.place.x), abs(point.place.y)) > 1.0 + search) return vec3(1.0);

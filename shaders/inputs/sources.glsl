@@ -17,6 +17,7 @@ layout(constant_id = 64) const uint SOURCES = 0u;
 struct Lamp {
     Light light;
     uint casts_shadows;
+    uint has_caustics;  // the light that solids bend is found apart from shadow rays
 };
 
 // An emitting triangle.
@@ -37,7 +38,9 @@ struct Sources {
     uint area_light_count;
     float typical_radiance;
     float emitters_radiance;  // roughly, what they make a white surface show
-    float picture_height;  // at a distance of 1
+    // At a distance of 1.
+    float picture_height;
+    float photon_cell;
 };
 
 layout(binding = 57) uniform AllSources { Sources sources; };
@@ -70,11 +73,16 @@ LightSample lamp_sample(Light light, vec3 position) {
     return LightSample(direction, distance, irradiance, 0.0, apparent_size(light, offset));
 }
 
-// The same, but towards some point of its disc.
-LightSample spread_over_lamp(LightSample middle, float radius, vec2 u) {
+// Of the angle from its middle to its edge.
+float lamp_tangent(LightSample middle, float radius) {
     bool is_local = middle.distance < FAR_AWAY;
-    float tangent = is_local ? radius / max(middle.distance, radius + TINY) : radius;
-    middle.direction = unit(frame_around(middle.direction) * vec3(tangent * sample_disc(u), 1.0));
+    return is_local ? radius / max(middle.distance, radius + TINY) : radius;
+}
+
+// The same sample, but towards some point of its disc.
+LightSample spread_over_lamp(LightSample middle, float radius, vec2 u) {
+    vec2 on_disc = lamp_tangent(middle, radius) * sample_disc(u);
+    middle.direction = unit(frame_around(middle.direction) * vec3(on_disc, 1.0));
     return middle;
 }
 

@@ -19,8 +19,13 @@ vec4 kept_light(Point point) {
     return sum / max(weights, TINY);
 }
 
-// Where a lobe doesn't see the sky, it still has the ambient light.
-vec3 sheltered(vec3 open, float sky, vec3 bounced_light) { return mix(environment.ambient, open, sky) + bounced_light; }
+// The light over a lobe that sees this share of the sky, and in the rest what has bounced. Walls don't shut out ambient
+// light.
+vec3 sheltered(vec3 open, float lobe_sky, vec4 kept) {
+    const float EVEN = 0.05;  // where hardly any of the sky is hidden, the ratio says nothing
+    float hidden_ratio = (1.0 - lobe_sky + EVEN) / (1.0 - saturate(kept.a) + EVEN);
+    return mix(environment.ambient, open, lobe_sky) + kept.rgb * hidden_ratio;
+}
 
 EnvironmentLight environment_and_bounced_light(Shading shading) {
     vec4 kept = kept_light(shading.point);
@@ -29,10 +34,10 @@ EnvironmentLight environment_and_bounced_light(Shading shading) {
     shading.point.visibility = min(shading.point.visibility / max(sky, 0.01), 1.0);
     EnvironmentLight light = environment_light(shading);
     Brdf brdf = shading.brdf;
-    light.broad = sheltered(light.broad, sky, kept.rgb);
-    light.gloss = sheltered(light.gloss, specular_occlusion(sky, brdf.v.z, brdf.base.alpha.x), kept.rgb);
+    light.broad = sheltered(light.broad, sky, kept);
+    light.gloss = sheltered(light.gloss, specular_occlusion(sky, brdf.v.z, brdf.base.alpha.x), kept);
     if (shading.lobes.coat) {
-        light.coat = sheltered(light.coat, specular_occlusion(sky, brdf.v.z, brdf.coat.alpha.x), kept.rgb);
+        light.coat = sheltered(light.coat, specular_occlusion(sky, brdf.v.z, brdf.coat.alpha.x), kept);
     }
     return light;
 }

@@ -17,6 +17,7 @@ struct Start {
     uint light_samples;  // of each
     bool may_blur;  // the path ends at the first surface that the cache has, however sharp it is
     bool is_scattered;  // it has left the vertex already
+    bool has_photons;  // the caller adds the lamps' caustics there
 };
 
 struct Reflected {
@@ -45,14 +46,16 @@ bool ends_in_cache(Path path, Face face, bool may_blur, out vec3 radiance) {
 
 bool is_transparent(PathVertex vertex) { return largest(through_albedo(vertex.bsdf)) > 0.0; }
 
-// Next-event estimation at one vertex, with `samples` of each of these kinds of source.
-void add_sources(inout Reflected sum, Path path, PathVertex vertex, uint kinds, uint samples, bool is_first,
-                 Sampler random) {
+// Next-event estimation at one vertex.
+void add_sources(inout Reflected sum, Path path, PathVertex vertex, Start start, bool is_first, Sampler random) {
+    uint kinds = is_first ? start.kinds : SOURCES;
+    uint samples = is_first ? start.light_samples : 1u;
+    bool has_photons = is_first && start.has_photons;
     while (kinds != 0u) {
         uint kind = take_source_kind(kinds);
         for (uint index = 0u; index < samples; index++) {
             Sampler own = one_of(random, index, samples, kind);
-            DirectLight light = shaded_direct_light(vertex, kind, 1.0 / float(samples), own);
+            DirectLight light = shaded_direct_light(vertex, kind, 1.0 / float(samples), has_photons, own);
             vec3 share = path.throughput * light.unshadowed / float(samples);
             add_light(sum, is_first, share * light.visibility);
             sum.open_environment += is_first && kind == SKY_SOURCE ? share : vec3(0.0);
@@ -83,17 +86,18 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
     for (int count = 0; count < MOST_VERTICES; count++) {
         // The light that comes straight from the sources.
         bool is_first = count == 0;
-        uint samples = is_first ? start.light_samples : 1u;
-        add_sources(sum, path, vertex, is_first ? start.kinds : SOURCES, samples, is_first, random);
+        add_sources(sum, path, vertex, start, is_first, random);
 
         // One direction for the rest.
         bool has_left = is_first && start.is_scattered;
         if (!has_left && !scatter(path, vertex, random)) break;
         if (!goes_on(path, strength_at_start, random)) break;
-        path.last_density /= float(samples);
+        if (is_first) path.last_density /= float(start.light_samples);
         vec3 far = is_first ? far_light(path) : vec3(0.0);
         if (is_first && path.last_density > 0.0) {
-            sum.open_environment += path.throughput * far;
+            // With no environment, `far` has the bare ground in it, which is no source.
+            vec3 open = has_feature(SKY_FEATURE) ? far : path.ambient_exposure * fill_along(path);
+            sum.open_environment += path.throughput * open;
             sum.open_areas += path.throughput * area_lights_along(path, ENDLESS);
         }
 
@@ -109,7 +113,7 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
         if (!has_hit) {
             vec4 beyond = beyond_glass(path, is_first ? far : far_light(path), pixel);
             vec3 backdrop = (1.0 - beyond.a) * environment.backdrop.rgb * view.display_white;
-            add_light(sum, is_direct, path.throughput * (beyond.rgb + backdrop));
+            add_light(sum, is_direct && has_feature(SKY_FEATURE | FILL_FEATURE), path.throughput * (beyond.rgb + backdrop));
             sum.sky_share = is_direct ? average(path.throughput) : 0.0;
             break;
         }

@@ -18,19 +18,40 @@ vec3 passing_share(ScenePoint point, vec3 direction, bool passes_solids) {
     return mix(vec3(1.0), passed, material.opacity);
 }
 
-// The share of the light along a ray that arrives. A path finds the light that solids bend, but for a lamp's: no ray
-// can hit one, so its light `passes_solids` unbent.
-vec3 visibility(Ray ray, bool passes_solids) {
+// 1 for two parallel faces, as a pane's are, and 0 for two that bend light on its way through.
+float parallelism(vec3 one_normal, vec3 other_normal) {
+    return smoothstep(0.998, 0.9998, abs(dot(one_normal, other_normal)));
+}
+
+// What solids do to a shadow ray, which can't bend. A path finds the light that they bend, if it can hit the source.
+const uint SOLIDS_BLOCK = 0u;
+const uint PANES_PASS = 1u;
+const uint SOLIDS_PASS = 2u;
+
+uint passage_for(Lamp lamp, bool finds_caustics) {
+    return has_feature(CAUSTICS_FEATURE) && finds_caustics && lamp.has_caustics != 0u ? PANES_PASS : SOLIDS_PASS;
+}
+
+// The share of the light along a ray that arrives.
+vec3 visibility(Ray ray, uint passage) {
     const int MOST_FACES = 256;
+    bool passes_solids = passage != SOLIDS_BLOCK;
     bool may_pass = has_feature(HOLES_FEATURE) || (has_feature(SOLIDS_FEATURE) && passes_solids);
     vec3 share = vec3(1.0);
+    vec3 entry_normal = vec3(0.0);  // of the solid that it is in
     for (int faces = 0; faces < MOST_FACES; faces++) {
         float whole_reach = ray.reach;
         Hit hit;
         if (!trace(ray, !may_pass, hit)) return share;
         if (!has_feature(HOLES_FEATURE | SOLIDS_FEATURE) || !may_pass) break;
         Face face = face_at(hit, ray.origin);
-        share *= passing_share(point_on(face), ray.direction, passes_solids);
+        ScenePoint point = point_on(face);
+        share *= passing_share(point, ray.direction, passes_solids);
+        if (has_feature(CAUSTICS_FEATURE) && passage == PANES_PASS && interior_at(point).is_solid) {
+            bool is_exit = point.is_inner_side != 0u;
+            if (is_exit && entry_normal != vec3(0.0)) share *= parallelism(entry_normal, point.surface.normal);
+            entry_normal = is_exit ? vec3(0.0) : point.surface.normal;
+        }
         if (largest(share) < 1e-4) break;
         ray.origin = face.position - clearance_of(face) * face.normal;
         ray.reach = whole_reach - ray.reach;
@@ -45,17 +66,21 @@ struct DirectLight {
     vec3 visibility;
 };
 
-// `bsdf_samples` is how many directions are drawn from the BSDF for each of these.
-DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples, inout Sampler random) {
+// `bsdf_samples` is how many directions are drawn from the BSDF for each of these. Unless the caller
+// `finds_caustics`, a lamp's light goes through solids unbent.
+DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples, bool finds_caustics,
+                                inout Sampler random) {
     vec2 u = next_pair(random);
     LightSample source = LightSample(vertex.frame[2], 0.0, vec3(0.0), 0.0, 0.0);
     bool casts_shadows = true;
+    uint passage = SOLIDS_BLOCK;
     vec3 aim = source.direction;
     if (has_sources(LAMP_SOURCES) && kind == LAMP_SOURCES) {
         uint lamp;
         source = sample_lamps(vertex.position, vertex.frame[2], next_pair(random), lamp);
         aim = spread_over_lamp(source, lamps[lamp].light.radius, u).direction;
         casts_shadows = lamps[lamp].casts_shadows != 0u;
+        passage = passage_for(lamps[lamp], finds_caustics);
     }
     if (has_sources(EMITTER_SOURCES) && kind == EMITTER_SOURCES) {
         source = sample_emitters(vertex.position, u);
@@ -84,7 +109,7 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
         vec3 to_source = scaled_sum(aim, source.distance, vertex.position) - ray.origin;
         ray = Ray(ray.origin, unit(to_source), 0.999 * length(to_source) - 4.0 * vertex.clearance);
     }
-    if (casts_shadows && largest(light.unshadowed) > 0.0) light.visibility = visibility(ray, kind == LAMP_SOURCES);
+    if (casts_shadows && largest(light.unshadowed) > 0.0) light.visibility = visibility(ray, passage);
     return light;
 }
 

@@ -19,6 +19,8 @@ struct Path {
     float roughness;  // of the roughest lobe so far
     float fill_reach;  // a ray from a matte surface that gets this far sees the fill light. It is 0 once one has.
     uint medium;  // the material of the solid that it is in
+    vec3 entry_normal;  // where it went in
+    float bent;  // from 0 to 1: whether solids have turned it since it last scattered, and not as a pane does
     bool sees_background;  // it comes from the camera, and has only gone through things
 };
 
@@ -30,7 +32,8 @@ float fill_reach_at(float distance, float u) {
 
 Path path_along(Ray ray, float fill_reach) {
     fill_reach = has_feature(FILL_FEATURE) ? fill_reach : 0.0;
-    return Path(ray, vec3(1.0), 0u, ray.origin, 0.0, false, false, 1.0, 0.0, fill_reach, NO_MATERIAL, true);
+    return Path(ray, vec3(1.0), 0u, ray.origin, 0.0, false, false, 1.0, 0.0, fill_reach, NO_MATERIAL, vec3(0.0),
+                0.0, true);
 }
 
 Ray camera_ray(vec2 pixel) {
@@ -123,6 +126,33 @@ vec3 area_lights_along(Path path, float reach) {
     return radiance;
 }
 
+// The discs of the lamps that a bent ray passes. Shadow rays count them for any other.
+vec3 lamps_along(Path path) {
+    vec3 radiance = vec3(0.0);
+    if (!has_feature(CAUSTICS_FEATURE) || !SIZED_LIGHTS || path.bent == 0.0) return radiance;
+    for (uint index = 0u; index < sources.lamp_count; index++) {
+        if (lamps[index].has_caustics == 0u) continue;
+        LightSample lamp = lamp_sample(lamps[index].light, path.ray.origin);
+        float tangent = lamp_tangent(lamp, lamps[index].light.radius);
+        float cosine = dot(lamp.direction, path.ray.direction);
+        bool is_met = length(cross(lamp.direction, path.ray.direction)) < tangent * cosine;
+        // Its irradiance times the density of `spread_over_lamp`.
+        if (is_met && lamp.distance < path.ray.reach) radiance += lamp.light / (PI * square(tangent * cosine) * cosine);
+    }
+    return path.bent * radiance;
+}
+
+void note_bending(inout Path path, PathVertex vertex, uint event) {
+    Interior interior = vertex.bsdf.interior;
+    if (event == MATTE_REFLECTION || event == GLOSSY_REFLECTION) path.bent = 0.0;
+    if (event == INNER_REFLECTION) path.bent = 1.0;
+    if (event == REFRACTION && interior.is_solid) {
+        bool has_crossed = interior.is_viewer_inside && path.entry_normal != vec3(0.0);
+        if (has_crossed) path.bent = mix(1.0, path.bent, parallelism(path.entry_normal, vertex.frame[2]));
+        path.entry_normal = interior.is_viewer_inside ? vec3(0.0) : vertex.frame[2];
+    }
+}
+
 // Sends the path on its way from a vertex. Returns false if it is absorbed.
 bool follow(inout Path path, PathVertex vertex, Scattering scattering) {
     path.throughput *= scattering.weight;
@@ -140,6 +170,7 @@ bool follow(inout Path path, PathVertex vertex, Scattering scattering) {
         path.ambient_exposure = scattering.event == REFRACTION ? 1.0 : vertex.bsdf.material.ambient_exposure;
         path.roughness = max(path.roughness, is_matte ? 1.0 : scattering.roughness);
     }
+    if (has_feature(CAUSTICS_FEATURE)) note_bending(path, vertex, scattering.event);
     if (scattering.event == REFRACTION && vertex.bsdf.interior.is_solid) {
         path.medium = vertex.bsdf.interior.is_viewer_inside ? NO_MATERIAL : vertex.material_index;
     }

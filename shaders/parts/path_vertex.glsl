@@ -16,11 +16,20 @@ const uint GROUND_FEATURE = 32u;
 const uint ONE_SIDED_FEATURE = 64u;
 const uint EMISSION_FEATURE = 128u;
 const uint DISPERSION_FEATURE = 256u;
+const uint CAUSTICS_FEATURE = 512u;  // of lamps
 layout(constant_id = 65) const uint FEATURES = 0u;
 layout(constant_id = 66) const uint SCENE_LOBES = 0u;
 layout(constant_id = 5) const uint SHADING = 0u;
 
 bool has_feature(uint feature) { return (FEATURES & feature) != 0u; }
+
+// Returns `place`, which a program starts from. Mesa 26's lavapipe keeps the address of a buffer that is first read in a
+// loop only for the threads that took the loop, and may then crash on another thread's. So this reads them earlier.
+ivec2 after_first_reads(ivec2 place) {
+    float uniforms = view.exposure + sources.rounding + environment.scale + tree_from_view[3][3];
+    int lengths = materials.length() + instances.length() + placements.length() + lamps.length();
+    return place + int(abs(uniforms) + float(lengths) == 0.0);
+}
 
 const uint NO_MATERIAL = 4294967295u;
 

@@ -46,8 +46,9 @@ vec3 far_light(Path path) {
 }
 
 // One sample of a kind of source, with the ground's shade as part of its visibility.
-DirectLight shaded_direct_light(PathVertex vertex, uint kind, float bsdf_samples, inout Sampler random) {
-    DirectLight light = sample_direct_light(vertex, kind, bsdf_samples, random);
+DirectLight shaded_direct_light(PathVertex vertex, uint kind, float bsdf_samples, bool finds_caustics,
+                                inout Sampler random) {
+    DirectLight light = sample_direct_light(vertex, kind, bsdf_samples, finds_caustics, random);
     if (kind == SKY_SOURCE) light.visibility *= kept_by_ground(vertex.position, light.direction);
     return light;
 }

@@ -53,3 +53,36 @@ CellAddress cell_address(Face face, vec3 ray_direction) {
     uint slot = hash_bits(first + hash_bits(second + uint(place.z)));
     return CellAddress(slot, hash_bits(second + hash_bits(first - uint(place.z))) | 1u);
 }
+
+// The same table holds the lamps' caustics, in far finer cells. Each is a square as seen along one axis, so the area of
+// surface in it is known. There are two sets, from the two halves of the photons.
+struct PhotonGrid {
+    int level;  // a cell's side is the ground's radius times 2 to this power
+    int axis;
+    int slab;  // its place along that axis
+    uint which_half;
+};
+
+// Cells along the axis are this many times as long as they are wide.
+const float SLAB_CELLS = 8.0;
+
+float photon_level(vec3 position) {
+    float wanted = sources.photon_cell * view_spread(view, length(position));
+    return log2(max(wanted / view.ground_radius, TINY));
+}
+
+float photon_cell_size(int level) { return view.ground_radius * exp2(float(level)); }
+
+// In cells of a level.
+vec3 photon_place(vec3 position, int level) {
+    return (tree_from_view * vec4(position, 1.0)).xyz / photon_cell_size(level);
+}
+
+// `normal` has the trees' axes.
+CellAddress photon_address(PhotonGrid grid, vec3 place, vec3 normal) {
+    ivec2 square = ivec2(floor(grid.axis == 0 ? place.yz : grid.axis == 1 ? place.xz : place.xy));
+    uint kind = uint(grid.level) << 4 | uint(grid.axis) << 2 | uint(normal[grid.axis] > 0.0) << 1 | grid.which_half;
+    uint first = hash_bits(uint(square.x) + hash_bits(~kind));
+    uint second = hash_bits(uint(square.y) + hash_bits(uint(grid.slab)));
+    return CellAddress(hash_bits(first + second), hash_bits(first ^ hash_bits(second)) | 1u);
+}

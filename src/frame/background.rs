@@ -45,7 +45,7 @@ pub fn run(
         ground,
         sized_lights: ground && inputs.are_sized,
         shadows: ground && view.plan.shadows,
-        soft_shadows: ground && shadows.any_soft,
+        soft_taps: if ground { shadows.soft_taps } else { 0 },
         tinted_shadows: ground && shadows.is_tinted,
         occluded: ground && view.plan.occlusion,
         to_display,

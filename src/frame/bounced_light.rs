@@ -19,7 +19,7 @@ use glam::{DVec3, UVec3};
 
 pub const FORMAT: Format = Format::R32G32B32A32_UINT;
 /// A cell's side, as a share of the picture's height.
-const CELL_SHARE: f32 = 0.05;
+const CELL_SHARE: f32 = 0.06;
 /// One step of measuring follows a square of this many paths a side.
 const STEP_SIDE: u32 = 128;
 const MOST_STEPS: u32 = 16;
@@ -35,8 +35,8 @@ impl BouncedLight {
     pub fn empty(rec: &mut Recorder, view: &View) -> Result<Self> {
         let mut cells = Buffer::new(rec.gpu(), "bounce_cells", BOUNCE_SLOTS as usize)?;
         rec.clear_buffer("bounce_paths", &mut cells)?;
-        let shaders::View { size, plane_from_pixel_scale, perspective, .. } = view.parameters;
-        let cell_size = CELL_SHARE * size.y * plane_from_pixel_scale.y.abs();
+        let perspective = view.parameters.perspective;
+        let cell_size = CELL_SHARE * view.picture_height();
         let grid =
             BounceGrid { size_at_eye: cell_size * (1.0 - perspective), size_per_distance: cell_size * perspective };
         Ok(Self { cells, grid, origin: view.camera.position })

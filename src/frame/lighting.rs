@@ -203,7 +203,7 @@ impl Pass<'_> {
             unshadowed: batch.count > batch.shadow_count,
             unrolled_lights: if is_unrolled { batch.count } else { 0 },
             shadows: has_shadows,
-            soft_shadows: has_shadows && shadows.any_soft,
+            soft_taps: if has_shadows { shadows.soft_taps } else { 0 },
             tinted_shadows: has_shadows && shadows.is_tinted,
             ambient: (view.plan.ambient || bounced) && !view.plan.traced(),
             bounced,

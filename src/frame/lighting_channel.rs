@@ -27,7 +27,7 @@ pub fn run(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer, shown
                 shading: shaders::shading_index(scene.settings.shading),
                 culled: is_culled,
                 shadows: view.plan.shadows,
-                soft_shadows: shadows.any_soft,
+                soft_taps: shadows.soft_taps,
                 tinted_shadows: shadows.is_tinted,
                 occluded: view.plan.occlusion,
                 environment_map: scene.environment.is_some(),

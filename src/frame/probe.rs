@@ -94,7 +94,7 @@ fn contributions(rec: &mut Recorder, inputs: &LightingInputs, gbuffer: &Gbuffer,
     let variant = shaders::LightingProbeVariant {
         shading: shaders::shading_index(scene.settings.shading),
         shadows: view.plan.shadows,
-        soft_shadows: shadows.any_soft,
+        soft_taps: shadows.soft_taps,
         tinted_shadows: shadows.is_tinted,
         occluded: view.plan.occlusion,
         environment_map: scene.environment.is_some(),

@@ -2,6 +2,7 @@
 
 use super::{
     gbuffer::Gbuffer,
+    photons,
     tracer::{Tracer, traced_variant},
 };
 use crate::{
@@ -41,6 +42,10 @@ impl RadianceCache {
         // A thumbnail has too few rays to need them all.
         let side = MOST_CACHED_PATHS.min(view.size.element_product()).isqrt();
         rec.dispatch(UVec3::new(side, side, 1), traced_variant!(CachePathsVariant, tracer), (), shader)
+    }
+
+    pub fn add_caustics(&mut self, rec: &mut Recorder, tracer: &Tracer, ground_map: &Image) -> Result<()> {
+        photons::shoot(rec, tracer, ground_map, &mut self.cells)
     }
 
     pub fn input(&self) -> CacheInput<'_> {

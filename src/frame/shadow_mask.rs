@@ -30,7 +30,7 @@ pub fn run(
     let variant = ShadowMaskVariant {
         culled: lists.are_culled,
         shadows: true,
-        soft_shadows: shadows.any_soft,
+        soft_taps: shadows.soft_taps,
         tinted_shadows: shadows.is_tinted,
         translucent: gbuffer.kind != Kind::Opaque,
         ..Default::default()

@@ -21,6 +21,9 @@ const TINT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 const ATLAS_SIDE: u32 = 8192;
 /// Up to this, maps of half the size serve where there are several.
 const SMALL_PICTURE_HEIGHT: u32 = 1080;
+const SOFT_TAPS: u32 = 14;
+/// For the frames that the viewer blends on its way to a traced picture.
+const DRAFT_TAPS: u32 = 3;
 
 pub struct Shadows {
     /// The scene's index of each light that has a record.
@@ -29,7 +32,8 @@ pub struct Shadows {
     layout: Buffer<shaders::Atlas>,
     pub depth: Image,
     tint: Image,
-    pub any_soft: bool,
+    /// Of the filter for soft shadows, or 0 if there are none.
+    pub soft_taps: u32,
     pub is_tinted: bool,
 }
 
@@ -123,8 +127,10 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     // A triangle is clipped with the precision of its furthest corner, for the camera and again for the light.
     let rounding = f32::EPSILON * scene.largest_radius as f32;
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, rounding };
+    let any_soft = lights.iter().any(|light| light.round_radius() > 0.0);
+    let taps = if view.plan.temporal && view.plan.bounced_light { DRAFT_TAPS } else { SOFT_TAPS };
     Ok(Shadows {
-        any_soft: lights.iter().any(|light| light.round_radius() > 0.0),
+        soft_taps: if any_soft { taps } else { 0 },
         is_tinted,
         lights: indices.to_vec(),
         records: rec.upload("shadow_records", &records)?,

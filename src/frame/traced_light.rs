@@ -64,6 +64,7 @@ struct Surfaces {
 }
 
 enum Step {
+    Caustics,
     GroundMap,
     Cache,
     /// One of its steps.
@@ -115,6 +116,7 @@ impl TracedLight {
         let opaque_parts = sites::parts_apart(scene, &view, &sites, false) | bit(view.plan.ground, MATTE_PART);
         let layer_parts = sites::parts_apart(scene, &view, &sites, true);
         let mut unfinished = Unfinished { view, surfaces: VecDeque::new(), steps: VecDeque::new() };
+        unfinished.steps.extend(scene.materials.any.solid.then_some(Step::Caustics));
         unfinished.steps.extend(picture.plan.ground.then_some(Step::GroundMap));
         unfinished.steps.extend((opaque_parts | layer_parts != 0).then_some(Step::Cache));
         if picture.keeps_bounced_light && scene.settings.ambient_occlusion {
@@ -145,6 +147,7 @@ impl TracedLight {
         let tracer = Tracer::new(rec, &lights)?;
         let surroundings = &mut self.surroundings;
         match steps.pop_front().expect("what is unfinished has steps left") {
+            Step::Caustics => surroundings.cache.add_caustics(rec, &tracer, &surroundings.ground_map)?,
             Step::GroundMap => surroundings.ground_map = ground_map(rec, &tracer, gbuffer, surroundings)?,
             Step::Cache => surroundings.cache.fill(rec, &tracer, gbuffer, &surroundings.ground_map)?,
             Step::Bounced(step) => {

@@ -1,6 +1,10 @@
 //! A scene's lights in the forms that `shaders/inputs/sources.glsl` samples.
 
-use super::{lights, view::View};
+use super::{
+    lights::{self, LightingInputs},
+    photons,
+    view::View,
+};
 use crate::{
     gpu_scene::GpuScene,
     scene::{Light, LightKind},
@@ -8,12 +12,17 @@ use crate::{
 };
 use std::f32::consts::PI;
 
-pub fn lamp(scene: &GpuScene, view: &View, index: usize) -> Lamp {
-    Lamp {
+pub fn lamps(lights: &LightingInputs) -> Vec<Lamp> {
+    let LightingInputs { scene, view, .. } = *lights;
+    let mut lamps = Vec::from_iter(lights.order.iter().map(|&index| Lamp {
         light: lights::place(scene, index, view).0,
         casts_shadows: (scene.light(index).shadows && scene.settings.shadows).into(),
         ..Default::default()
+    }));
+    for place in photons::lamps(lights) {
+        lamps[place].has_caustics = 1;
     }
+    lamps
 }
 
 pub fn area_lights(scene: &GpuScene, view: &View) -> Vec<AreaLight> {

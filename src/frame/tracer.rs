@@ -4,8 +4,8 @@ use super::{
     area::{Area, interleaved_rows},
     background,
     lights::LightingInputs,
-    pre_exposure, scene_query,
-    traced_sources::{area_lights, lamp},
+    photons, pre_exposure, scene_query,
+    traced_sources::{area_lights, lamps},
     view::View,
 };
 use crate::{
@@ -78,7 +78,7 @@ impl<'a> Tracer<'a> {
         let tree = scene.tree(rec)?;
         let emitters = scene.emitters(rec)?;
         let sky = scene.sky_shares(rec)?;
-        let lamps = Vec::from_iter(lights.order.iter().map(|&index| lamp(scene, view, index)));
+        let lamps = lamps(lights);
         let area_lights = area_lights(scene, view);
         let tree_from_view = DAffine3::from_translation(-tree.origin) * view.view_from_world.inverse();
         let sources = Sources {
@@ -90,7 +90,8 @@ impl<'a> Tracer<'a> {
             ..measurements(scene, view, tree, emitters)
         };
 
-        let features = features(scene, view);
+        let has_caustics = lamps.iter().any(|lamp| lamp.has_caustics != 0);
+        let features = features(scene, view) | bit(has_caustics, shaders::CAUSTICS_FEATURE);
         let has_bright_sky = features & shaders::SKY_FEATURE != 0 && sky.size != UVec2::ZERO;
         let materials = scene.materials.any;
         let constants = Constants {
@@ -201,7 +202,7 @@ fn features(scene: &GpuScene, view: &View) -> u32 {
 
 /// The fields that give the scene's lengths and brightness.
 fn measurements(scene: &GpuScene, view: &View, tree: &Tree, emitters: &Emitters) -> Sources {
-    let shaders::View { exposure, size, plane_from_pixel_scale, .. } = view.parameters;
+    let exposure = view.parameters.exposure;
     let radius = scene.subject.radius().max(f64::from(f32::MIN_POSITIVE).sqrt());
     let rounding = 1e-6 * view.camera.position.distance(tree.origin) + 3e-7 * scene.largest_radius;
     Sources {
@@ -210,7 +211,8 @@ fn measurements(scene: &GpuScene, view: &View, tree: &Tree, emitters: &Emitters)
         rounding: rounding as f32,
         typical_radiance: exposure * pre_exposure::typical_radiance(scene),
         emitters_radiance: exposure * (emitters.power / (PI * radius * radius)) as f32,
-        picture_height: size.y * plane_from_pixel_scale.y.abs(),
+        picture_height: view.picture_height(),
+        photon_cell: photons::CELL_SHARE * view.picture_height(),
         ..Default::default()
     }
 }

@@ -145,6 +145,11 @@ impl View {
         }
     }
 
+    /// At a distance of 1, or at any for an orthographic camera.
+    pub fn picture_height(&self) -> f32 {
+        self.parameters.size.y * self.parameters.plane_from_pixel_scale.y.abs()
+    }
+
     pub fn viewpoint(&self) -> Viewpoint {
         // A still picture has every triangle, whether or not simpler meshes have been built meanwhile.
         let pixels = if self.temporal { self.size.y as f32 } else { f32::INFINITY };

@@ -1,15 +1,14 @@
 //! Drawing a scene again and again, as the viewer and the benchmark do.
 
-use super::Renderer;
+use super::{Renderer, Shot};
 use crate::{
-    frame::{self, Output, Request, Reuse, Sample, View, wireframe},
+    frame::{self, Request, Reuse, Sample, View, wireframe},
     gpu::{Gpu, Image},
     gpu_scene::Clustered,
     picture::Picture,
     scene::{Camera, Mesh, Method, Scene, Shading, same_objects},
 };
 use anyhow::{Result, bail};
-use glam::UVec2;
 use rayon::prelude::*;
 use std::{
     sync::Arc,
@@ -26,7 +25,6 @@ pub(crate) struct Overrides {
 
 #[doc(hidden)]
 pub struct Orbit {
-    /// In linear radiance.
     pub last_picture: Picture,
     pub frame_times: Vec<Duration>,
 }
@@ -100,9 +98,10 @@ impl Renderer {
 
     /// Draws what the viewer would if it rested at the first of these cameras, and then moved through the others.
     #[doc(hidden)]
-    pub fn orbit(&mut self, scene: &Scene, size: UVec2, cameras: &[Camera]) -> Result<Orbit> {
+    pub fn orbit(&mut self, scene: &Scene, shot: &Shot, cameras: &[Camera]) -> Result<Orbit> {
         let [resting, moving @ ..] = cameras else { bail!("an orbit needs a camera to start from") };
-        let viewing = |request| Request { keeps_bounced_light: true, output: Output::Linear, ..request };
+        let size = shot.size;
+        let viewing = |request| Request { keeps_bounced_light: true, output: shot.output(), ..request };
         self.update(scene)?;
         self.forget_traced_light();
         self.forget_bounced_light();
@@ -113,7 +112,7 @@ impl Renderer {
             self.rec.end_frame()?;
             self.rec.finish()?;
             let start = Instant::now();
-            last = self.draw(viewing(Request::moving(camera, size, Reuse::Unchanged)))?;
+            last = self.draw(viewing(Request::moving(camera, size, Reuse::WithoutFollowing)))?;
             self.rec.finish()?;
             frame_times.push(start.elapsed());
         }
