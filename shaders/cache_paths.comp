@@ -11,7 +11,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 62, std430) buffer AllOpenness { Openness openness; };
 
-const int MOST_VERTICES = 48;
 // Lobes are made at least this rough. One sample of a sharper highlight would light all that lies near its cell.
 const float CACHED_ROUGHNESS = 0.4;
 

@@ -33,7 +33,9 @@ const float INDIRECT_CAUTION = 1.6;
 struct Sums {
     vec4 blur;
     float detail_energy;
-    float strongest;  // of the taps' parts in that
+    // Of the taps' parts in that.
+    float strongest;
+    float second_strongest;
     float noise_energy;
     float variance;
 };
@@ -57,6 +59,7 @@ void add(inout Sums sums, Blurs blurs, float deviation, float weight) {
     sums.blur += weight * blurs.coarse;
     float energy = weight * square(average(detail.rgb));
     sums.detail_energy += energy;
+    sums.second_strongest = max(sums.second_strongest, min(sums.strongest, energy));
     sums.strongest = max(sums.strongest, energy);
     sums.noise_energy += weight * square(detail.a);
     sums.variance += weight * square(deviation);
@@ -84,7 +87,7 @@ void main() {
     Guide guide = guide_at(pixel);
     if (guide.tolerance == 0.0) return;
 
-    Sums of_direct = Sums(vec4(0.0), 0.0, 0.0, 0.0, 0.0);
+    Sums of_direct = Sums(vec4(0.0), 0.0, 0.0, 0.0, 0.0, 0.0);
     Sums of_indirect = of_direct;
     vec2 correction = vec2(0.0);
     float weights = 0.0;
@@ -101,6 +104,9 @@ void main() {
     correction = vec2(correction.x, sqrt(correction.y)) / weights;
     vec2 variances = vec2(of_direct.variance, of_indirect.variance) / weights;
     imageStore(wider_deviations, pixel, vec4(sqrt(variances), correction));
+
+    // On the bare ground even a pair of specks would show.
+    if (guide.is_ground && spacing == 2) of_direct.strongest += of_direct.second_strongest;
 
     // With few taps, the two energies say less.
     float doubt = sqrt(4.4 / weights);

@@ -23,8 +23,6 @@ layout(push_constant) uniform Sample {
     uint most_bounces;
 };
 
-// Russian roulette ends a path long before this, unless it is caught between perfect mirrors.
-const int MOST_VERTICES = 256;
 const uint BOUNCES_BEFORE_ROULETTE = 3u;
 
 void add(inout Tally tally, Path path, uint further_bounces, vec3 light) {

@@ -26,7 +26,7 @@ layout(push_constant) uniform Shot {
     uint which_half;
 };
 
-const int MOST_VERTICES = 24;
+const int MOST_PHOTON_FACES = 24;
 
 uint beam_of(uint photon) {
     uint first = 0u;
@@ -88,7 +88,7 @@ void main() {
 
     vec3 position;
     vec3 normal;
-    for (int count = 0; count < MOST_VERTICES; count++) {
+    for (int count = 0; count < MOST_PHOTON_FACES; count++) {
         Face face;
         vec3 fill;
         bool has_hit = advance(path, face, fill);
@@ -109,7 +109,7 @@ void main() {
         vertex.bsdf = only_parts(vertex.bsdf, THROUGH_PART);
         disperse(vertex, spectrum);
         bool was_bent = path.bent > 0.0;
-        if (!scatter(path, vertex, random) || count + 1 == MOST_VERTICES) return;
+        if (!scatter(path, vertex, random) || count + 1 == MOST_PHOTON_FACES) return;
         // Spheres overlap, so a photon counts only for the beam of the first solid that bends it.
         bool is_own = face.placement == instances[beam.instance].placement && face.part.material == beam.material;
         if (!was_bent && path.bent > 0.0 && !is_own) return;

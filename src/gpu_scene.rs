@@ -77,8 +77,8 @@ pub struct GpuScene {
     /// Changes whenever what casts shadows does.
     pub revision: u64,
     shadowed: Shadowed,
-    /// The last choice that was warned of.
-    warned_of: Shadowed,
+    /// Of that choice. They wait for a frame that has shadow maps.
+    pub shadow_warnings: Vec<String>,
     /// Whether there is something for rays to meet, and the device can hold what they need.
     pub is_traceable: bool,
     // Only rays need these, so each is made when it is first asked for.
@@ -103,7 +103,7 @@ impl GpuScene {
             stand_ins: Vec::new(),
             emitter_stand_ins: Vec::new(),
             maps_beside_stand_ins: OnceLock::new(),
-            warned_of: Shadowed::default(),
+            shadow_warnings: Vec::new(),
             environment: None,
             environment_maps: EnvironmentMaps::unused(rec)?,
             floor: None,
@@ -171,15 +171,14 @@ impl GpuScene {
         let has_shadows = self.settings.shadows && !self.bounds.is_empty();
         self.stand_ins = if has_shadows { self.choose_stand_ins() } else { Vec::new() };
         let candidates = if has_shadows { self.lights.len() + self.stand_ins.len() } else { 0 };
-        self.shadowed = Shadowed::choose((0..candidates).map(|index| self.light(index)), &self.bounds);
+        let shadowed = Shadowed::choose((0..candidates).map(|index| self.light(index)), &self.bounds);
+        if shadowed != self.shadowed {
+            let is_unsaid = !self.shadow_warnings.is_empty();
+            let said_of = if is_unsaid { Shadowed::default() } else { std::mem::take(&mut self.shadowed) };
+            self.shadow_warnings = shadowed.warnings_since(&said_of);
+            self.shadowed = shadowed;
+        }
         Ok(warnings)
-    }
-
-    /// What has to be said of the lights that get shadow maps, and hasn't been.
-    pub fn shadow_warnings(&mut self) -> Vec<String> {
-        let warnings = self.shadowed.warnings_since(&self.warned_of);
-        self.warned_of.clone_from(&self.shadowed);
-        warnings
     }
 
     pub fn has_ambient_light(&self) -> bool {

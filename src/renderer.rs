@@ -205,7 +205,7 @@ impl Renderer {
     pub(crate) fn draw(&mut self, request: Request) -> Result<Drawn> {
         let view = View::new(&mut self.rec, &self.scene, request)?;
         if view.plan.shadows {
-            self.warnings.extend(self.scene.shadow_warnings());
+            self.warnings.append(&mut self.scene.shadow_warnings);
         }
         loop {
             let finished = frame::draw(&mut self.rec, &self.scene, &view, &mut self.history)?;

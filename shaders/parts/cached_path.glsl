@@ -80,7 +80,6 @@ bool goes_on(inout Path path, float strength_at_start, inout Sampler random) {
 }
 
 Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel, inout Sampler random) {
-    const int MOST_VERTICES = 32;
     Reflected sum = nothing_reflected();
     float strength_at_start = largest(path.throughput);
     for (int count = 0; count < MOST_VERTICES; count++) {

@@ -79,6 +79,7 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
         uint lamp;
         source = sample_lamps(vertex.position, vertex.frame[2], next_pair(random), lamp);
         aim = spread_over_lamp(source, lamps[lamp].light.radius, u).direction;
+        source.size = max(source.size, vertex.least_lamp_size);
         casts_shadows = lamps[lamp].casts_shadows != 0u;
         passage = passage_for(lamps[lamp], finds_caustics);
     }

@@ -6,6 +6,9 @@
 #include "direct_light.glsl"
 #include "backdrop.glsl"
 
+// Russian roulette ends a path long before this, unless it is caught between perfect mirrors or in a white crevice.
+const int MOST_VERTICES = 256;
+
 struct Path {
     Ray ray;
     vec3 throughput;  // the share of the light along the ray that gets back to the path's start

@@ -39,6 +39,7 @@ struct PathVertex {
     float clearance;  // how far off the surface a ray must start, to be sure of missing it
     float bulge;
     uint material_index;
+    float least_lamp_size;  // lamps are taken to look this large. Only the hybrid method's bounces raise it from 0.
     mat3 frame;
     Bsdf bsdf;
 };
@@ -83,7 +84,7 @@ PathVertex path_vertex(Meeting meeting) {
     Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat_tangent,
                              lobes_of(material));
     return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index,
-                      frame, bsdf);
+                      0.0, frame, bsdf);
 }
 
 // With its opacity as a ray meets it.

@@ -34,7 +34,10 @@ PathVertex regular_vertex(Path path, Face face, float regular_roughness) {
     material.roughness = max(material.roughness, least);
     material.coat_roughness = max(material.coat_roughness, least);
     meeting.point.surface.material = material;
-    return path_vertex(meeting);
+    PathVertex vertex = path_vertex(meeting);
+    // Likewise a lamp is made wide.
+    vertex.least_lamp_size = 0.6 * square(path.roughness);
+    return vertex;
 }
 
 // What a path sees that meets nothing, before the ground has shaded it.

@@ -4,8 +4,8 @@ use super::{
     area::{Area, interleaved_rows},
     background,
     lights::LightingInputs,
-    photons, pre_exposure, scene_query,
-    traced_sources::{area_lights, lamps},
+    pre_exposure, scene_query,
+    traced_sources::{PHOTON_CELL_SHARE, area_lights, lamps},
     view::View,
 };
 use crate::{
@@ -212,7 +212,7 @@ fn measurements(scene: &GpuScene, view: &View, tree: &Tree, emitters: &Emitters)
         typical_radiance: exposure * pre_exposure::typical_radiance(scene),
         emitters_radiance: exposure * (emitters.power / (PI * radius * radius)) as f32,
         picture_height: view.picture_height(),
-        photon_cell: photons::CELL_SHARE * view.picture_height(),
+        photon_cell: PHOTON_CELL_SHARE * view.picture_height(),
         ..Default::default()
     }
 }

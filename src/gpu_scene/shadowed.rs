@@ -10,7 +10,7 @@ const BUDGET: usize = 16;
 /// A light matters about as much as one that is up to this many times as bright.
 const ALIKE: f64 = 1.5;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Shadowed {
     /// Indices into the scene's lights, in order.
     pub lights: Vec<usize>,

@@ -1,6 +1,7 @@
 //! The real shaders on a real device, under validation, against answers known in advance.
 
 mod albedo;
+mod area_lights;
 mod bench;
 mod bsdf_sampling;
 mod camera;
@@ -15,6 +16,7 @@ mod library;
 mod lighting;
 mod many_lights;
 mod models;
+mod moving_light;
 mod occlusion;
 mod ordinary_files;
 mod outputs;

@@ -165,3 +165,9 @@ impl Values {
         mean(&Vec::from_iter((y - reach..=y + reach).flat_map(row)))
     }
 }
+
+/// From a small patch to a parallel rectangle of sides `a` and `b`, whose corner is a unit above it (Howell's B-3).
+pub fn form_factor(a: f32, b: f32) -> f32 {
+    let term = |a: f32, b: f32| a / a.hypot(1.0) * (b / a.hypot(1.0)).atan();
+    (term(a, b) + term(b, a)) / (2.0 * PI)
+}

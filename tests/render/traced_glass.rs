@@ -1,7 +1,7 @@
 //! Glass, cut-outs and skin, as rays see them.
 
 use crate::{stage::*, support::*};
-use burnish::scene::{Background, Instance, Material, Method, Scene};
+use burnish::scene::{Background, Instance, Light, Material, Method, Scene};
 use glam::{DAffine3, DVec3, Vec3};
 
 fn glass() -> Material {
@@ -53,6 +53,60 @@ fn a_glass_ball_gathers_an_emitters_light_into_a_caustic() {
     let [hybrid, path] = TRACED.map(|method| traced(method, &scene, 101));
     assert!(path.around(50, 50, 4).x > 4.0 * path.around(8, 8, 4).x);
     assert_close(hybrid.around(50, 50, 12), path.around(50, 50, 12), 0.1, 0.0, "the caustic");
+}
+
+/// A floor of albedo 0.5 under a sun that is overhead, seen from below whatever is over it.
+fn under_the_sun(mut instances: Vec<Instance>, radius: f32) -> Scene {
+    instances.push(floor(2, 3.0));
+    let mut scene = in_the_dark(glass(), instances);
+    scene.lights = vec![casting(Light { radius, intensity: std::f32::consts::PI, ..sun(Vec3::Y) })];
+    scene.camera = burnish::scene::Camera { up: DVec3::NEG_Z, ..looking(0.2 * DVec3::Y, DVec3::ZERO, FLAT) }.into();
+    scene
+}
+
+#[test]
+fn a_glass_ball_gathers_a_lamps_light_into_a_caustic() {
+    let scene = under_the_sun(vec![ball(0, 0.5, [0.0, 0.75, 0.0])], 8.0);
+    let [hybrid, path] = TRACED.map(|method| traced(method, &scene, 101));
+    for (name, picture) in [("hybrid", &hybrid), ("path", &path)] {
+        assert!(picture.around(50, 50, 2).x > 8.0 * 0.5, "{name}: the focus");
+        assert!(picture.around(68, 50, 2).x < 0.4 * 0.5, "{name}: the shadow around it");
+        // Only what the ball reflects upwards is missing.
+        assert_close(mean(&picture.all()), Vec3::splat(0.5), 0.04, 0.0, name);
+    }
+    assert_close(hybrid.around(50, 50, 12), path.around(50, 50, 12), 0.1, 0.0, "the caustic");
+}
+
+#[test]
+fn a_lamps_light_goes_through_a_thick_pane_once() {
+    let pane = moved(&block(0, [0.6, 0.05, 0.6]), DAffine3::from_translation(3.0 * DVec3::Y));
+    let scene = under_the_sun(pane, 1.0);
+    for method in TRACED {
+        assert_close(traced(method, &scene, 41).around(20, 20, 6), Vec3::splat(0.5 * TWO_FACES), 0.02, 0.0, method);
+    }
+}
+
+#[test]
+fn a_wedge_parts_the_colours_by_cauchys_equation() {
+    let tilt = 0.3f64;
+    let front = square(0, 2.0, [0.0, 0.0, 1.0]);
+    let back = panel(0, DVec3::ZERO, 2.0 * DVec3::new(-tilt.cos(), 0.0, tilt.sin()), 2.0 * DVec3::Y);
+    let turn = |ior: f64| (ior * tilt.sin()).asin() - tilt;
+    let lamp_x = 8.0 * turn(1.5).tan();
+    let mut scene = in_the_dark(Material { dispersion: 2.0, ..glass() }, vec![front, back]);
+    scene.instances.push(square(1, 0.1, [lamp_x, 0.0, -8.0]));
+    scene.materials[1] = emitter(Vec3::ONE);
+    // A ray from x leaves the wedge at z = -x tan(tilt).
+    let seen_at = |nanometres: f64| {
+        let slope = turn(1.5 + 0.5 * 2.0 / 20.0 * (523_655.0 / nanometres.powi(2) - 1.5168)).tan();
+        (lamp_x - 8.0 * slope) / (1.0 - slope * tilt.tan())
+    };
+    for method in TRACED {
+        let all = traced(method, &scene, 96).all();
+        let moments: Vec3 = all.iter().enumerate().map(|(cell, light)| light * cell_center(cell, 96).x as f32).sum();
+        let expected = DVec3::from_array([620.0, 537.0, 460.0].map(seen_at)).as_vec3();
+        assert_close(moments / all.iter().sum::<Vec3>(), expected, 0.0, 0.015, method);
+    }
 }
 
 #[test]

@@ -31,8 +31,7 @@ fn white_things_that_light_each_other_vanish_in_a_furnace() {
         // A white metal may lose 0.5% at each bounce.
         assert_close(mean(&picture.all()), Vec3::ONE, 0.01, 0.0, method);
         let open = [(14, 29), (34, 29), (24, 10)];
-        // The hybrid method is too dark there, as `docs/rays.md` says.
-        let crevices = [(24, 29), (24, 35)].into_iter().filter(|_| method == Method::Path);
+        let crevices = [(24, 29), (24, 35)];
         for (x, y) in open.into_iter().chain(crevices) {
             assert_close(picture.around(x, y, 2), Vec3::ONE, 0.04, 0.0, (method, x, y));
         }
@@ -48,12 +47,6 @@ fn a_closed_sphere_that_emits_shows_the_sum_of_all_bounces() {
     for method in TRACED {
         assert_close(mean(&traced(method, &scene, 96).all()), 1.0 / (1.0 - albedo), 0.015, 0.0, method);
     }
-}
-
-/// From a small patch to a parallel rectangle of sides `a` and `b`, whose corner is a unit above it (Howell's B-3).
-fn form_factor(a: f32, b: f32) -> f32 {
-    let term = |a: f32, b: f32| a / a.hypot(1.0) * (b / a.hypot(1.0)).atan();
-    (term(a, b) + term(b, a)) / (2.0 * PI)
 }
 
 #[test]
