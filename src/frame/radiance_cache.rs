@@ -39,8 +39,8 @@ impl RadianceCache {
             cells: &mut self.cells,
             openness: &mut self.openness,
         };
-        // A thumbnail has too few rays to need them all.
-        let side = MOST_CACHED_PATHS.min(view.size.element_product()).isqrt();
+        // A thumbnail has too few rays to need them all, but it has as many cells.
+        let side = view.size.element_product().clamp(MOST_CACHED_PATHS / 16, MOST_CACHED_PATHS).isqrt();
         rec.dispatch(UVec3::new(side, side, 1), traced_variant!(CachePathsVariant, tracer), (), shader)
     }
 
