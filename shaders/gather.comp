@@ -8,7 +8,7 @@
 #include "parts/cached_path.glsl"
 #include "parts/gbuffer_vertex.glsl"
 #include "parts/interleaved_rows.glsl"
-#include "parts/rounds.glsl"
+#include "inputs/rounds.glsl"
 
 // Whether any material has a sharp part.
 layout(constant_id = 0) const bool FOLLOWS = false;

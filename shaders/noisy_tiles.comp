@@ -8,7 +8,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform texture2D direct;
 layout(binding = 1) uniform texture2D indirect;
-// See parts/rounds.glsl.
+// See inputs/rounds.glsl.
 layout(binding = 2) uniform texture2D scales;
 layout(binding = 3, std430) buffer Needs { uint tile_needs[]; };
 

@@ -10,7 +10,7 @@
 #include "parts/path.glsl"
 #include "parts/gbuffer_vertex.glsl"
 #include "parts/interleaved_rows.glsl"
-#include "parts/rounds.glsl"
+#include "inputs/rounds.glsl"
 
 layout(push_constant) uniform Shadowed {
     Round round;

@@ -37,7 +37,7 @@ pub use frame::{Channel, Probe};
 pub use gpu::{DeviceInfo, DeviceKind, GpuOptions, devices};
 pub use picture::{FileFormat, Picture};
 pub use renderer::{Renderer, Shot};
-pub use viewer::{AroundClosing, Viewer};
+pub use viewer::{HandingBack, Viewer};
 /// The crates whose types are in this one's interface.
 pub use {glam, image};
 

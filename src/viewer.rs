@@ -50,20 +50,21 @@ pub struct Viewer {
     pub frames: Option<u64>,
 }
 
-/// Runs the closing of a software device that the viewer has replaced, because its driver had piled up memory.
-pub type AroundClosing = fn(close: Box<dyn FnOnce() -> Result<()>>) -> Result<()>;
+/// Runs some work, and hands freed memory back to the system. The viewer calls it when its picture comes to rest, and
+/// around the closing of a software device whose driver had piled up memory.
+pub type HandingBack = fn(work: Box<dyn FnOnce() -> Result<()>>) -> Result<()>;
 
 impl Viewer {
     /// Runs until the window closes, and fails if the first scene can't be loaded. `opened` is told the device.
     /// A process can call this once, on its main thread. Warnings go to stderr as well as to the window.
     pub fn run(self, opened: impl FnMut(&DeviceInfo)) -> Result<()> {
-        self.run_with(opened, |close| close())
+        self.run_with(opened, |work| work())
     }
 
-    /// The same, for a program that has its allocator keep freed memory, and so must have it hand back a device's.
-    pub fn run_with(self, opened: impl FnMut(&DeviceInfo), around_closing: AroundClosing) -> Result<()> {
+    /// The same, for a program that has its allocator keep freed memory, and so must be told when to hand it back.
+    pub fn run_with(self, opened: impl FnMut(&DeviceInfo), handing_back: HandingBack) -> Result<()> {
         let event_loop = display::connect()?;
-        let mut handler = Handler { viewer: self, opened, around_closing, app: None, outcome: Ok(()) };
+        let mut handler = Handler { viewer: self, opened, handing_back, app: None, outcome: Ok(()) };
         let has_display = matches!(display::guard(|| event_loop.run_app(&mut handler)), Ok(Ok(())));
         match handler.app {
             Some(app) if has_display => app.close(Ok(())),
@@ -77,7 +78,7 @@ impl Viewer {
 struct Handler<F> {
     viewer: Viewer,
     opened: F,
-    around_closing: AroundClosing,
+    handing_back: HandingBack,
     app: Option<App>,
     outcome: Result<()>,
 }
@@ -102,7 +103,7 @@ impl<F: FnMut(&DeviceInfo)> ApplicationHandler for Handler<F> {
             return;
         }
         // The scene loads while the device opens.
-        match App::open(event_loop, &self.viewer, State::new(self.viewer.loader.clone()), self.around_closing) {
+        match App::open(event_loop, &self.viewer, State::new(self.viewer.loader.clone()), self.handing_back) {
             Ok(app) => (self.opened)(self.app.insert(app).device()),
             Err(error) => {
                 self.outcome = Err(error);

@@ -295,4 +295,10 @@ Reflection albedo_towards(Surface surface, vec3 towards_eye) {
     return brdf_albedo(prepare_brdf(surface.material, v, vec2(1.0, 0.0), lobes));
 }
 
+// What a thin wall passes of the light that enters its first face, with the bounces between its two. It
+// reflects 2F / (1 + F) from them, and passes (1 - F) / (1 + F).
+vec3 through_thin_wall(float transmission, vec3 diffuse_albedo, vec3 gloss_albedo) {
+    return transmission * diffuse_albedo / (1.0 + saturate(largest(gloss_albedo)));
+}
+
 #endif

@@ -38,11 +38,6 @@ struct Bsdf {
     float clear;  // the share that meets no surface at all
 };
 
-// What a thin wall passes of the light that enters its first face, with the bounces between its two.
-vec3 through_thin_wall(float transmission, vec3 diffuse_albedo, vec3 gloss_albedo) {
-    return transmission * diffuse_albedo / (1.0 + saturate(largest(gloss_albedo)));
-}
-
 // `material.opacity` must be after any cutoff.
 Bsdf prepare_bsdf(uint shading, Material material, Interior interior, vec3 v, vec2 coat_tangent, Lobes lobes) {
     Brdf brdf = prepare_brdf(material, v, coat_tangent, lobes);

@@ -112,7 +112,8 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
         if (!has_hit) {
             vec4 beyond = beyond_glass(path, is_first ? far : far_light(path), pixel);
             vec3 backdrop = (1.0 - beyond.a) * environment.backdrop.rgb * view.display_white;
-            add_light(sum, is_direct && has_feature(SKY_FEATURE | FILL_FEATURE), path.throughput * (beyond.rgb + backdrop));
+            bool is_from_source = is_direct && has_feature(SKY_FEATURE | FILL_FEATURE);
+            add_light(sum, is_from_source, path.throughput * (beyond.rgb + backdrop));
             sum.sky_share = is_direct ? average(path.throughput) : 0.0;
             break;
         }

@@ -31,14 +31,13 @@ void add_reflection(inout Outgoing sum, Reflection f, vec3 irradiance) {
 }
 
 // Takes what passes through out of the diffuse lobe, and notes it for the pass that shows what lies behind.
-// A thin wall reflects 2F / (1 + F) from its two faces, and passes (1 - F) / (1 + F).
 void store_transmittance(Shading shading, inout Outgoing sum) {
     uint material = identity_at(shading.point.pixel).material;
     float transmission = materials[material].transmission;
-    float fresnel = materials[material].thickness > 0.0 ? 0.0 : saturate(largest(shading.brdf.gloss_share));
-    vec3 passed = transmission * shading.brdf.diffuse_share / (1.0 + fresnel);
+    vec3 wall_reflectance = materials[material].thickness > 0.0 ? vec3(0.0) : shading.brdf.gloss_share;
+    vec3 passed = through_thin_wall(transmission, shading.brdf.diffuse_share, wall_reflectance);
     sum.diffuse_weight = 1.0 - transmission;
-    if (fresnel > 0.0) sum.gloss_weight = 1.0 + smallest(passed);
+    if (largest(wall_reflectance) > 0.0) sum.gloss_weight = 1.0 + smallest(passed);
     imageStore(transmittance, shading.point.pixel, vec4(passed, 0.0));
 }
 

@@ -23,8 +23,8 @@ layout(constant_id = 5) const uint SHADING = 0u;
 
 bool has_feature(uint feature) { return (FEATURES & feature) != 0u; }
 
-// Returns `place`, which a program starts from. Mesa 26's lavapipe keeps the address of a buffer that is first read in a
-// loop only for the threads that took the loop, and may then crash on another thread's. So this reads them earlier.
+// Returns `place`, which a program starts from. Mesa 26's lavapipe keeps the address of a buffer that is first read in
+// a loop only for the threads that took the loop, and may then crash on another thread's. So this reads them earlier.
 ivec2 after_first_reads(ivec2 place) {
     float uniforms = view.exposure + sources.rounding + environment.scale + tree_from_view[3][3];
     int lengths = materials.length() + instances.length() + placements.length() + lamps.length();

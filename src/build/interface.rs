@@ -88,7 +88,8 @@ impl Generator {
             let rust_type = input.rust_type();
             let members = input.places.iter().filter_map(|place| declared.fields.get(place));
             let members = String::from_iter(members.map(|(field, _)| field.line()));
-            let source = format!("#[derive(Clone, Copy)]\npub struct {rust_type}<'a> {{\n{members}}}\n");
+            let derives = if members.contains("&'a mut") { "" } else { "#[derive(Clone, Copy)]\n" };
+            let source = format!("{derives}pub struct {rust_type}<'a> {{\n{members}}}\n");
             self.inputs.insert(name.clone(), source);
             writeln!(fields, "    pub {name}: {rust_type}<'a>,")?;
         }

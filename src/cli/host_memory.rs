@@ -9,11 +9,11 @@ pub fn keep_freed() {
     keep_up_to(64 << 20);
 }
 
-/// For closing a software device while the program goes on. What its threads free would otherwise stay in their
-/// arenas, where the next device's don't look.
-pub fn handing_back_freed(close: Box<dyn FnOnce() -> Result<()>>) -> Result<()> {
+/// For a viewer at rest, which would otherwise sit on 100 MB that it doesn't use, and for closing a software device.
+/// What that one's threads free would stay in their arenas, where the next device's don't look.
+pub fn handing_back_freed(work: Box<dyn FnOnce() -> Result<()>>) -> Result<()> {
     keep_up_to(0);
-    let outcome = close();
+    let outcome = work();
     keep_freed();
     outcome
 }

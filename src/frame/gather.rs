@@ -66,7 +66,6 @@ pub fn run(
             has_ground: (gbuffer.kind == Kind::Opaque).into(),
             ..Default::default()
         };
-        let Measuring { layers, scales, tile_needs, .. } = measuring;
         let shader = shaders::Gather {
             gbuffer: gbuffer.input(tracer.lights.view),
             environment: tracer.lights.environment(),
@@ -77,14 +76,7 @@ pub fn run(
             sites: surroundings.sites(),
             identity: &gbuffer.identity,
             ground_map: &surroundings.ground_map,
-            earlier_direct: &layers.direct.clone(),
-            earlier_indirect: &layers.indirect.clone(),
-            earlier_scales: &scales.clone(),
-            guides: &mut layers.guides,
-            direct: &mut layers.direct,
-            indirect: &mut layers.indirect,
-            scales,
-            tile_needs,
+            rounds: measuring.input(),
         };
         rec.dispatch(strip.threads, variant, push, shader)
     })

@@ -3,7 +3,7 @@
 use super::area::Area;
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
-    shaders::{self, Layer, NoisyTilesPush, Round},
+    shaders::{self, Layer, NoisyTilesPush, Round, RoundsInput},
 };
 use anyhow::Result;
 use glam::UVec2;
@@ -28,10 +28,14 @@ pub struct Effort {
 /// Layers that are being measured.
 pub struct Measuring {
     pub layers: LightLayers,
-    /// See `shaders/parts/rounds.glsl`.
+    /// See `shaders/inputs/rounds.glsl`.
     pub scales: Image,
     pub tile_needs: Buffer<u32>,
     pub effort: Effort,
+    /// The same images, for a round to read what the earlier ones left.
+    earlier_direct: Image,
+    earlier_indirect: Image,
+    earlier_scales: Image,
 }
 
 impl Measuring {
@@ -52,7 +56,29 @@ impl Measuring {
             indirect: rec.image("indirect_light", format, whole)?,
         };
         let tile_needs = rec.buffer("tile_needs", Area::whole(size).tiles().element_product() as usize)?;
-        Ok(Self { layers, scales: rec.image("light_scales", format, whole)?, tile_needs, effort })
+        let scales = rec.image("light_scales", format, whole)?;
+        Ok(Self {
+            earlier_direct: layers.direct.clone(),
+            earlier_indirect: layers.indirect.clone(),
+            earlier_scales: scales.clone(),
+            layers,
+            scales,
+            tile_needs,
+            effort,
+        })
+    }
+
+    pub fn input(&mut self) -> RoundsInput<'_> {
+        RoundsInput {
+            guides: &mut self.layers.guides,
+            direct: &mut self.layers.direct,
+            indirect: &mut self.layers.indirect,
+            scales: &mut self.scales,
+            earlier_direct: &self.earlier_direct,
+            earlier_indirect: &self.earlier_indirect,
+            earlier_scales: &self.earlier_scales,
+            tile_needs: &self.tile_needs,
+        }
     }
 
     /// Goes before each round. After the first, it finds the tiles that need it.

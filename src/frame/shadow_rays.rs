@@ -50,7 +50,6 @@ pub fn run(
                 ray_count: if number == 0 { ray_count / 2 } else { ray_count },
                 ..Default::default()
             };
-            let Measuring { layers, scales, tile_needs, .. } = measuring;
             let shader = shaders::ShadowRays {
                 gbuffer: gbuffer.input(view),
                 lights: lists.input(batch),
@@ -59,14 +58,7 @@ pub fn run(
                 rays: tracer.rays(),
                 sources: tracer.sources(),
                 identity: &gbuffer.identity,
-                earlier_direct: &layers.direct.clone(),
-                earlier_indirect: &layers.indirect.clone(),
-                earlier_scales: &scales.clone(),
-                guides: &mut layers.guides,
-                direct: &mut layers.direct,
-                indirect: &mut layers.indirect,
-                scales,
-                tile_needs,
+                rounds: measuring.input(),
             };
             let work = 2 * WORK_PER_RAY * u64::from(ray_count) + 3 * u64::from(batch.count);
             rec.make_room_for(band.pixel_count() * work)?;

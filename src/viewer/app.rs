@@ -1,6 +1,14 @@
 //! The window: its events, when to draw, and one frame from input to screen.
 
-use super::{AroundClosing, Viewer, canvas::Subject, commands::Command, display, screen::Screen, state::State, ui};
+use super::{
+    HandingBack, Viewer,
+    canvas::{Progress, Subject},
+    commands::Command,
+    display,
+    screen::Screen,
+    state::State,
+    ui,
+};
 use crate::{DeviceInfo, Shot};
 use anyhow::{Context, Result};
 use egui::{Event, FullOutput, RawInput, ViewportId};
@@ -30,7 +38,7 @@ pub struct App {
     /// `None` while nothing calls for a frame.
     next_frame: Option<Instant>,
     frames_left: Option<u64>,
-    around_closing: AroundClosing,
+    handing_back: HandingBack,
     #[cfg(feature = "live-shaders")]
     live_shaders: super::live_shaders::LiveShaders,
 }
@@ -40,7 +48,7 @@ impl App {
         event_loop: &ActiveEventLoop,
         viewer: &Viewer,
         mut state: State,
-        around_closing: AroundClosing,
+        handing_back: HandingBack,
     ) -> Result<Self> {
         // Nobody is there to answer in a window that closes itself.
         if viewer.frames.is_none() {
@@ -69,7 +77,7 @@ impl App {
             is_occluded: false,
             next_frame: Some(Instant::now()),
             frames_left: viewer.frames,
-            around_closing,
+            handing_back,
             #[cfg(feature = "live-shaders")]
             live_shaders: super::live_shaders::LiveShaders::new(),
         })
@@ -143,7 +151,7 @@ impl App {
 
     fn draw(&mut self) -> Result<()> {
         let Some(size) = self.visible_size() else { return Ok(()) };
-        if self.screen.renew_if_due(self.around_closing)? {
+        if self.screen.renew_if_due(self.handing_back)? {
             self.state.resupply(&mut self.screen.renderer)?;
             #[cfg(feature = "live-shaders")]
             self.live_shaders.apply(&mut self.screen.renderer)?;
@@ -154,6 +162,7 @@ impl App {
         self.screen.overlay.update_textures(self.screen.renderer.recorder(), output.textures_delta)?;
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
 
+        let progress_before = self.screen.canvas.progress();
         let drew_scene = self.draw_scene()?;
         let was_shown = self.screen.present(size, output.pixels_per_point, &shapes)?;
         let rec = self.screen.renderer.recorder();
@@ -161,6 +170,9 @@ impl App {
             self.screen.canvas.close_frame(rec)?;
         }
         rec.gpu().complaints().check()?;
+        if ![progress_before, Progress::Draft].contains(&self.screen.canvas.progress()) {
+            (self.handing_back)(Box::new(|| Ok(())))?;
+        }
 
         if was_shown && self.state.document.is_some() {
             self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));

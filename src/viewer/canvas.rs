@@ -76,6 +76,14 @@ pub struct Subject {
     pub revision: u64,
 }
 
+/// How far the picture of a subject has come.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    Draft,
+    Begun,
+    Finished,
+}
+
 pub struct Canvas {
     pub pace: Pace,
     /// Every size that has been drawn at.
@@ -115,6 +123,14 @@ impl Canvas {
     pub fn next_step(&self) -> Option<Duration> {
         let is_finished = self.samples_drawn >= self.samples_due;
         (!is_finished).then(|| SETTLING.saturating_sub(self.drafted_at.elapsed()))
+    }
+
+    pub fn progress(&self) -> Progress {
+        match self.samples_drawn {
+            0 if !self.is_tracing => Progress::Draft,
+            drawn if drawn < self.samples_due => Progress::Begun,
+            _ => Progress::Finished,
+        }
     }
 
     /// Whether this has been the subject for long enough to be worth slower work.
@@ -181,7 +197,7 @@ impl Canvas {
             rec.wait_until(0)?;
         }
         self.pace.record(rec.times.drain(..));
-        if self.samples_drawn == 0 && !self.is_tracing {
+        if self.progress() == Progress::Draft {
             self.drafted_at = Instant::now();
         }
         Ok(())

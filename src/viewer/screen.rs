@@ -1,6 +1,6 @@
 //! All that the window holds on the device.
 
-use super::{AroundClosing, canvas::Canvas, overlay::Overlay};
+use super::{HandingBack, canvas::Canvas, overlay::Overlay};
 use crate::{GpuOptions, Renderer, gpu::Swapchain};
 use anyhow::Result;
 use egui::ClippedPrimitive;
@@ -32,13 +32,13 @@ impl Screen {
     }
 
     /// Opens the device afresh if its driver has piled up memory, and returns whether it did.
-    pub fn renew_if_due(&mut self, around_closing: AroundClosing) -> Result<bool> {
+    pub fn renew_if_due(&mut self, handing_back: HandingBack) -> Result<bool> {
         let is_due = self.canvas.sizes.len() > self.swapchain.gpu().tuning.most_picture_sizes;
         if is_due {
             let mut fresh = Self::open(self.window.clone(), self.options.clone())?;
             fresh.overlay = self.overlay.copy_to(fresh.renderer.recorder())?;
             let stale = std::mem::replace(self, fresh);
-            around_closing(Box::new(|| stale.close()))?;
+            handing_back(Box::new(|| stale.close()))?;
         }
         Ok(is_due)
     }
