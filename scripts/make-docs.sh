@@ -49,6 +49,7 @@ awk 'BEGIN {
     }
 }' >"$work/lamps.toml"
 
+burnish render examples/still-life.toml -o "$work/images/still-life.jpg"
 picture showcase 1280x720 "${close[@]}"
 picture translucent 832x468 translucent "${close[@]}"
 for name in shadow_maps shadows normal base_color ambient_occlusion diffuse_light specular_light reflections \

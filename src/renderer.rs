@@ -121,7 +121,7 @@ impl Renderer {
         let count = shot.samples.unwrap_or(default_samples(&scene.settings));
         ensure!(count > 0, "a picture needs at least one sample");
         let count = if shot.channel.is_none_or(Channel::varies) { count } else { 1 };
-        let stride = self.stride_for(shot.size)?;
+        let stride = self.stride_for(shot.size, &scene.settings)?;
         if matches!(shot.channel, Some(Channel::Tangent | Channel::CoatTangent)) {
             // Making tangents follows the indices before the update can check them.
             scene.check_instances()?;
@@ -154,8 +154,13 @@ impl Renderer {
         Ok(picture.expect("there is at least one tile"))
     }
 
-    fn stride_for(&self, size: UVec2) -> Result<u32> {
-        tiles::stride(size, self.most_frame_pixels, self.gpu().max_image_size())
+    fn stride_for(&self, size: UVec2, settings: &Settings) -> Result<u32> {
+        let is_tiled = size.as_u64vec2().element_product() > self.most_frame_pixels;
+        let most_pixels = match settings.method {
+            Method::Hybrid if is_tiled => self.most_frame_pixels.min(tiles::TRACED_TILE_PIXELS),
+            _ => self.most_frame_pixels,
+        };
+        tiles::stride(size, most_pixels, self.gpu().max_image_size())
     }
 
     /// What the G-buffer holds at one pixel of a shot, and what each light adds there. `None` over the background.
@@ -169,7 +174,7 @@ impl Renderer {
             size.x,
             size.y
         );
-        let stride = self.stride_for(size)?;
+        let stride = self.stride_for(size, &scene.settings)?;
         self.update(scene)?;
         let camera = shot.camera.unwrap_or_else(|| scene.camera(aspect(size)));
         let tile = Tile { stride, offset: pixel % stride };

@@ -64,6 +64,13 @@ def burnish(binary: Path, scene: Path, *options: str) -> Run:
     return run([binary, "render", scene, f"--size={WIDTH}x{HEIGHT}", "-o", picture, *options], picture)
 
 
+def orbit(example: Path, scene: Path) -> Run:
+    """The viewer's last frame of an orbit that ends at the scene's camera, and its median frame's time."""
+    picture = scene.with_name("orbit.exr")
+    milliseconds = subprocess.run([example, scene, picture], stdout=subprocess.PIPE, text=True, check=True).stdout
+    return Run(read(picture), float(milliseconds) / 1000)
+
+
 def cycles(python: Path, scene: Path, picture: Path, *options: str) -> Run:
     return run([python, HERE / "peer.py", scene, picture, f"--size={WIDTH}x{HEIGHT}", *options], picture)
 
@@ -104,6 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", type=Path, required=True, help="one that has Blender's `bpy` package")
     parser.add_argument("--burnish", type=Path, default=target / "release/burnish", help="the binary")
+    parser.add_argument("--orbit", type=Path, default=target / "release/examples/orbit", help="that example's binary")
     parser.add_argument("--folder", type=Path, default=target / "cycles", help="for scenes and cached references")
     parser.add_argument("--seed", type=int, default=1, help="of the scenes")
     parser.add_argument("--picture", type=Path, help="where to write raster, hybrid and Cycles side by side")
@@ -111,8 +119,8 @@ def main() -> None:
     folder = options.folder / f"seed-{options.seed}"
     scenes.write(folder, options.seed, scenes.SCENES)
 
-    print("| scene | raster | hybrid | its time | Cycles to that error | ratio | path's mean radiance |")
-    print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
+    print("| scene | raster | in orbit | hybrid | its time | Cycles to that error | ratio | path's mean radiance |")
+    print("| --- | ---: | ---: | ---: | ---: | --- | ---: | ---: |")
     sheet = Image.new("RGB", (3 * WIDTH, len(scenes.SCENES) * HEIGHT))
     errors = []
     ratios = []
@@ -120,6 +128,7 @@ def main() -> None:
         scene = folder / f"{build.__name__}.toml"
         truth = reference(options.python, scene)
         raster = burnish(options.burnish, scene, "--set=render.method=raster")
+        moving = orbit(options.orbit, scene)
         path = burnish(options.burnish, scene, "--set=render.method=path", f"--samples={PATH_SAMPLES}")
         # The first run fills the driver's shader cache.
         burnish(options.burnish, scene)
@@ -128,7 +137,8 @@ def main() -> None:
         rival = quickest_rival(options.python, scene, truth, errors[-1])
         ratios.append(hybrid.seconds / rival.seconds)
         print(
-            f"| `{scene.stem}` | {error(raster.radiance, truth):.3f} | {errors[-1]:.3f} | {hybrid.seconds:.1f} s "
+            f"| `{scene.stem}` | {error(raster.radiance, truth):.3f} "
+            f"| {error(moving.radiance, truth):.3f} at {1000 * moving.seconds:.0f} ms | {errors[-1]:.3f} | {hybrid.seconds:.1f} s "
             f"| {rival.seconds:.1f} s: {rival.samples} samples, {rival.error:.3f} | {ratios[-1]:.2f} "
             f"| {path.radiance.mean() / truth.mean() - 1:+.1%} |",
             flush=True,
@@ -136,7 +146,7 @@ def main() -> None:
         panels = {"raster": raster.radiance, "hybrid": hybrid.radiance, "Cycles' reference": truth}
         for column, (label, radiance) in enumerate(panels.items()):
             sheet.paste(labelled(radiance, f"{scene.stem}: {label}"), (column * WIDTH, row * HEIGHT))
-    print(f"| mean | | {statistics.mean(errors):.3f} | | | {statistics.geometric_mean(ratios):.2f} | |")
+    print(f"| mean | | | {statistics.mean(errors):.3f} | | | {statistics.geometric_mean(ratios):.2f} | |")
     if options.picture:
         sheet.resize((math.floor(0.7 * sheet.width), math.floor(0.7 * sheet.height))).save(options.picture, quality=88)
 

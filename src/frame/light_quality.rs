@@ -5,7 +5,7 @@ use crate::{gpu::Gpu, gpu_scene::GpuScene};
 use glam::{UVec2, Vec2};
 
 /// A frame of more pixels has its light measured on a G-buffer of this many.
-const MOST_PIXELS: f32 = 2304.0 * 1296.0;
+const MOST_PIXELS: f32 = 2560.0 * 1440.0;
 /// One for each part of the BSDF, and one for shadows.
 const MOST_LAYERS: f32 = 5.0;
 /// The efforts below are for a picture of this many pixels and samples.

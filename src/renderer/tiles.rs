@@ -7,6 +7,8 @@ use image::{ImageBuffer, Pixel};
 
 /// A picture of up to this many pixels is one frame.
 pub const FRAME_PIXELS: u64 = 3840 * 2160;
+/// The hybrid method also holds its pictures of light, so its tiles are smaller.
+pub const TRACED_TILE_PIXELS: u64 = 2560 * 1440;
 const MOST_SIDE: u32 = 32_768;
 
 /// The least that makes a tile fit both limits.
