@@ -45,12 +45,11 @@ use crate::{
     scene::{Bounds, Environment, Instance, Light, LightKind, Method, Scene, Settings, same_objects},
 };
 use anyhow::Result;
+use glam::Vec3;
 use shadowed::Shadowed;
-use std::{
-    f64::consts::PI,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
+const MOST_TRUE_SHAPES: usize = 64;
 const TOO_LARGE: &str = "the models are too large for this device to trace, so they are drawn by the raster method";
 
 pub struct GpuScene {
@@ -67,7 +66,9 @@ pub struct GpuScene {
     /// Further lights that the raster method has, for emitters and the environment. They are numbered after `lights`.
     pub stand_ins: Vec<StandIn>,
     /// All those for emitters, however faint.
-    emitter_stand_ins: Vec<StandIn>,
+    emitter_stand_ins: OnceLock<Vec<StandIn>>,
+    /// The index of the first area light that is one too many for rays.
+    true_shapes_end: usize,
     pub environment: Option<Environment>,
     pub environment_maps: EnvironmentMaps,
     maps_beside_stand_ins: OnceLock<EnvironmentMaps>,
@@ -101,7 +102,8 @@ impl GpuScene {
             largest_radius: 0.0,
             lights: Vec::new(),
             stand_ins: Vec::new(),
-            emitter_stand_ins: Vec::new(),
+            emitter_stand_ins: OnceLock::new(),
+            true_shapes_end: 0,
             maps_beside_stand_ins: OnceLock::new(),
             shadow_warnings: Vec::new(),
             environment: None,
@@ -159,17 +161,18 @@ impl GpuScene {
         }
         if new_materials || new_instances {
             self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
-            let emits = self.materials.brightest_emission > 0.0;
-            self.emitter_stand_ins = if emits { stand_ins::for_emitters(scene) } else { Vec::new() };
+            self.emitter_stand_ins.take();
         }
 
         let lighting = scene.lighting();
         self.update_environment(rec, lighting.environment)?;
         lighting.lights.as_ref().clone_into(&mut self.lights);
+        let mut area_lights = (0..self.lights.len()).filter(|&index| self.lights[index].kind.is_area());
+        self.true_shapes_end = area_lights.nth(MOST_TRUE_SHAPES).unwrap_or(self.lights.len());
         let has_floor = lighting.has_floor && !self.bounds.is_empty();
         self.floor = has_floor.then(|| self.floor.unwrap_or_else(|| scene.floor_height(&self.subject)));
         let has_shadows = self.settings.shadows && !self.bounds.is_empty();
-        self.stand_ins = if has_shadows { self.choose_stand_ins() } else { Vec::new() };
+        self.stand_ins = if has_shadows { self.choose_stand_ins(scene) } else { Vec::new() };
         let candidates = if has_shadows { self.lights.len() + self.stand_ins.len() } else { 0 };
         let shadowed = Shadowed::choose((0..candidates).map(|index| self.light(index)), &self.bounds);
         if shadowed != self.shadowed {
@@ -204,22 +207,26 @@ impl GpuScene {
         }
     }
 
-    /// Those for the environment, and those for emitters that give a fair share of the scene's light.
-    fn choose_stand_ins(&self) -> Vec<StandIn> {
-        const LEAST_SHARE: f64 = 0.1;
+    /// Those for the environment, and those for emitters that matter beside it and the lights.
+    fn choose_stand_ins(&self, scene: &Scene) -> Vec<StandIn> {
         let mut chosen = Vec::new();
-        let mut other_light = 0.0;
+        let mut sky_radiance = Vec3::ZERO;
         if let Some(environment) = &self.environment {
             let lights = self.environment_maps.bright_parts.iter().flat_map(|parts| parts.lights(environment));
             chosen.extend(lights.map(|light| StandIn { light, clearance: 0.0 }));
-            other_light = PI * f64::from(environment.intensity * self.environment_maps.mean.element_sum());
+            sky_radiance = environment.intensity * self.environment_maps.mean;
         }
-        if !self.emitter_stand_ins.is_empty() {
-            other_light += self.lights.iter().map(|light| importance(light, &self.bounds)).sum::<f64>();
-            let matters = |it: &&StandIn| importance(&it.light, &self.bounds) > LEAST_SHARE * other_light;
-            chosen.extend(self.emitter_stand_ins.iter().filter(matters).cloned());
+        if self.materials.brightest_emission > 0.0 {
+            let all = self.emitter_stand_ins.get_or_init(|| stand_ins::for_emitters(scene));
+            chosen.extend(stand_ins::that_matter(all, &self.lights, sky_radiance, &self.bounds));
         }
         chosen
+    }
+
+    /// Whether rays take a light in its true shape. Each ray tests all such lights, so any further area lights are
+    /// round lamps to them, as they all are to the raster method.
+    pub fn has_true_shape(&self, index: usize) -> bool {
+        index < self.true_shapes_end && self.lights[index].kind.is_area()
     }
 
     /// That of a still picture. With nothing for rays to do, it is the raster method.

@@ -138,7 +138,8 @@ def main() -> None:
         ratios.append(hybrid.seconds / rival.seconds)
         print(
             f"| `{scene.stem}` | {error(raster.radiance, truth):.3f} "
-            f"| {error(moving.radiance, truth):.3f} at {1000 * moving.seconds:.0f} ms | {errors[-1]:.3f} | {hybrid.seconds:.1f} s "
+            f"| {error(moving.radiance, truth):.3f} at {1000 * moving.seconds:.0f} ms "
+            f"| {errors[-1]:.3f} | {hybrid.seconds:.1f} s "
             f"| {rival.seconds:.1f} s: {rival.samples} samples, {rival.error:.3f} | {ratios[-1]:.2f} "
             f"| {path.radiance.mean() / truth.mean() - 1:+.1%} |",
             flush=True,

@@ -75,7 +75,7 @@ impl<'a> LightingInputs<'a> {
             let light = scene.light(index);
             if light.kind == LightKind::Ambient {
                 ambient += exposed_color(light, view);
-            } else if (is_raster || !light.kind.is_area()) && shadows.lights.binary_search(&index).is_err() {
+            } else if (is_raster || !scene.has_true_shape(index)) && shadows.lights.binary_search(&index).is_err() {
                 order.push(index);
             }
         }

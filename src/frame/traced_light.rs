@@ -22,7 +22,7 @@ use super::{
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
     gpu_scene::GpuScene,
-    scene::{Light, LightKind},
+    scene::LightKind,
     shaders::{self, COAT_PART, GLOSS_PART, GROUND_MAP, MATTE_PART, THROUGH_PART, TracedInput, TracedLayers},
 };
 use anyhow::Result;
@@ -187,8 +187,9 @@ impl Unfinished {
         quality: Quality,
     ) -> Result<()> {
         let view = &self.view;
-        let is_lamp = |light: &&Light| light.kind != LightKind::Ambient && !light.kind.is_area();
-        let has_shadows = scene.settings.shadows && scene.lights.iter().filter(is_lamp).any(|light| light.shadows);
+        let is_lamp = |&index: &usize| scene.lights[index].kind != LightKind::Ambient && !scene.has_true_shape(index);
+        let mut lamps = (0..scene.lights.len()).filter(is_lamp);
+        let has_shadows = scene.settings.shadows && lamps.any(|index| scene.lights[index].shadows);
         let parts = Vec::from_iter(PARTS.into_iter().filter(|part| parts & part != 0));
         let mut strides = vec![quality.stride; parts.len()];
         strides.extend(has_shadows.then_some(1));

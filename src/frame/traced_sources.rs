@@ -52,7 +52,8 @@ pub fn caustic_lamps(lights: &LightingInputs) -> Vec<usize> {
 
 pub fn area_lights(scene: &GpuScene, view: &View) -> Vec<AreaLight> {
     let power = |light: &Light| f64::from(light.color.element_sum()) * f64::from(light.intensity);
-    let shining = || scene.lights.iter().filter(|light| light.kind.is_area() && power(light) > 0.0);
+    let shaped = || (0..scene.lights.len()).filter(|&index| scene.has_true_shape(index));
+    let shining = || shaped().map(|index| &scene.lights[index]).filter(|light| power(light) > 0.0);
     let all_power: f64 = shining().map(power).sum();
     let in_view = |vector| view.view_from_world.transform_vector3(vector).as_vec3();
     let place = |light: &Light| {

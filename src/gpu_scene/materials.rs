@@ -130,7 +130,7 @@ impl Materials {
 impl From<&Material> for shaders::Material {
     fn from(material: &Material) -> Self {
         macro_rules! copy {
-            ($($key:ident)*) => { Self { $($key: material.$key,)* ..Self::default() } };
+            ($($key:ident)*) => { Self { $($key: material.$key,)* } };
         }
         copy!(base_color metallic specular_color roughness edge_tint anisotropy coat_color coat sheen_color
             sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy

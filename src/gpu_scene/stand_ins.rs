@@ -1,6 +1,7 @@
 //! Lights that stand in for a scene's emitting surfaces in the raster method, which can't find those by rays.
 
-use crate::scene::{Bounds, Light, LightKind, MapKey, Scene};
+use super::shadowed::importance;
+use crate::scene::{Bounds, Instance, Light, LightKind, MapKey, Material, Scene};
 use glam::{DMat3, DVec3, Vec3};
 use std::f64::consts::PI;
 
@@ -10,6 +11,10 @@ const MOST_STAND_INS: usize = 4;
 const LEAST_FILL: f64 = 0.2;
 /// A cluster is flat if its triangles' mean squared cosine with one axis is above this.
 const LEAST_FLATNESS: f64 = 0.75;
+/// Of more emitting triangles than this, an even scatter stands for all.
+const MOST_PATCHES: usize = 16_384;
+/// One matters if it gives this much light, as a share of what the scene's other sources give.
+const LEAST_SHARE: f64 = 0.1;
 
 /// A directional one is part of the environment, and a disc shines from both its sides.
 #[derive(Clone)]
@@ -58,30 +63,49 @@ pub fn for_emitters(scene: &Scene) -> Vec<StandIn> {
     clusters.iter().filter_map(Cluster::stand_in).collect()
 }
 
+pub fn that_matter(all: &[StandIn], lights: &[Light], sky_radiance: Vec3, bounds: &Bounds) -> Vec<StandIn> {
+    let sky = Light { kind: LightKind::Ambient, color: sky_radiance, ..Light::default() };
+    let other_light: f64 = lights.iter().chain([&sky]).map(|light| importance(light, bounds)).sum();
+    all.iter().filter(|stand_in| importance(&stand_in.light, bounds) > LEAST_SHARE * other_light).cloned().collect()
+}
+
+/// One part of one instance.
+struct Emitting<'a> {
+    instance: &'a Instance,
+    triangles: &'a [[u32; 3]],
+    material: &'a Material,
+}
+
 fn patches(scene: &Scene) -> Vec<Patch> {
-    let mut patches = Vec::new();
+    let mut emitting = Vec::new();
     for instance in &scene.instances {
         let mesh = &scene.meshes[instance.mesh];
         for (part, &material) in mesh.parts.iter().zip(&instance.materials) {
             let material = &scene.materials[material];
-            if material.emission_color == Vec3::ZERO {
-                continue;
+            if material.emission_color != Vec3::ZERO {
+                emitting.push(Emitting { instance, triangles: mesh.indices_of(part).as_chunks().0, material });
             }
-            let map = material.maps.get(&MapKey::EmissionColor);
-            let mean_texel = map.map_or(Vec3::ONE, |map| scene.textures[map.texture].mean_color());
-            let placed = |vertex: u32| {
-                instance.world_from_model.transform_point3(mesh.origin + DVec3::from(mesh.positions[vertex as usize]))
-            };
-            for vertices in mesh.indices_of(part).as_chunks::<3>().0 {
-                let [a, b, c] = vertices.map(placed);
-                patches.push(Patch {
-                    bounds: Bounds::of([a, b, c]),
-                    center: (a + b + c) / 3.0,
-                    vector_area: (b - a).cross(c - a) / 2.0,
-                    radiance: material.emission_color * mean_texel * material.opacity,
-                    is_mapped: map.is_some(),
-                });
-            }
+        }
+    }
+
+    let stride = emitting.iter().map(|part| part.triangles.len()).sum::<usize>().div_ceil(MOST_PATCHES);
+    let mut patches = Vec::new();
+    for Emitting { instance, triangles, material } in emitting {
+        let mesh = &scene.meshes[instance.mesh];
+        let map = material.maps.get(&MapKey::EmissionColor);
+        let mean_texel = map.map_or(Vec3::ONE, |map| scene.textures[map.texture].mean_color());
+        let placed = |vertex: u32| {
+            instance.world_from_model.transform_point3(mesh.origin + DVec3::from(mesh.positions[vertex as usize]))
+        };
+        for run in triangles.chunks(stride.max(1)) {
+            let [a, b, c] = run[run.len() / 2].map(placed);
+            patches.push(Patch {
+                bounds: Bounds::of([a, b, c]),
+                center: (a + b + c) / 3.0,
+                vector_area: (b - a).cross(c - a) * (run.len() as f64 / 2.0),
+                radiance: material.emission_color * mean_texel * material.opacity,
+                is_mapped: map.is_some(),
+            });
         }
     }
     patches.retain(|patch| patch.power() > 0.0);

@@ -113,3 +113,11 @@ fn a_radius_spreads_a_highlight_and_keeps_its_light() {
         assert_close(mean(&disc.all()), mean(&point.all()), 0.03, 0.0, "the sum");
     }
 }
+
+#[test]
+fn a_hundred_area_lights_give_all_their_light() {
+    let tile = Light { width: 0.02, height: 0.02, intensity: 0.01, ..rectangle() };
+    let mut scene = floor_under(tile.clone());
+    scene.lights = vec![tile; 100];
+    assert_close(traced(Method::Hybrid, &scene, 81).around(40, 40, 2), Vec3::splat(0.5 / PI), 0.02, 0.0, "below them");
+}

@@ -13,6 +13,7 @@ pub const NOT_NEGATIVE: Range = 0.0..=f32::MAX;
 pub const POSITIVE: Range = f32::MIN_POSITIVE..=f32::MAX;
 pub const FRACTION: Range = 0.0..=1.0;
 pub const COORDINATE: Range = -super::limits::COORDINATE as f32..=super::limits::COORDINATE as f32;
+pub const SIDE: Range = f32::MIN_POSITIVE..=super::limits::COORDINATE as f32;
 pub const KELVIN: Range = 1000.0..=40_000.0;
 
 /// A struct that `keyed!` declared.

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::{
     choices::LightKind,
-    keys::{ANY, COORDINATE, Field, Key, Keyed, NOT_NEGATIVE, POSITIVE, first, keyed},
+    keys::{ANY, COORDINATE, Field, Key, Keyed, NOT_NEGATIVE, POSITIVE, SIDE, first, keyed},
 };
 
 keyed! {
@@ -32,9 +32,9 @@ keyed! {
         /// Softens shadows and widens highlights. For a directional light it is an angle in degrees.
         radius: f32 = 0.0, Number, NOT_NEGATIVE;
         /// A rectangle's level side.
-        width: f32 = 1.0, Number, POSITIVE;
+        width: f32 = 1.0, Number, SIDE;
         /// Its other side.
-        height: f32 = 1.0, Number, POSITIVE;
+        height: f32 = 1.0, Number, SIDE;
         /// Degrees that a rectangle is turned about its direction, counter-clockwise as what it lights sees it.
         roll: f32 = 0.0, Number, ANY;
         /// Whether it casts any.

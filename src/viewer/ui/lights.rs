@@ -134,7 +134,7 @@ fn edit_light(ui: &mut Ui, light: &mut Light, bounds: &Bounds) {
         flag(ui, "shadows", &mut light.shadows);
         light.shadows_are_optional &= light.shadows;
     }
-    let side = || Scale::amount(2.0 * size).within(size * 1e-6..=f32::MAX);
+    let side = || Scale::amount(2.0 * size).within(size * 1e-6..=limits::COORDINATE as f32);
     match light.kind {
         LightKind::Ambient => {}
         LightKind::Directional => number(ui, "radius", &mut light.radius, Scale::even(0.0..=20.0).within(0.0..=90.0)),

@@ -127,7 +127,7 @@ fn light(entry: Entry) -> Result<Light> {
         table.number("radius", 0.0..=90.0)?;
     }
     if light.kind == LightKind::Disc {
-        light.radius = table.number("radius", POSITIVE)?.map_or(defaults.width / 2.0, |radius| radius as f32);
+        light.radius = table.number("radius", POSITIVE)?.unwrap_or(defaults.width / 2.0);
     }
     light.shadows_are_optional = table.get("shadows").is_none();
     light.shadows = (light.shadows || light.shadows_are_optional) && light.kind != LightKind::Ambient;
