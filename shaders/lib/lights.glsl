@@ -42,10 +42,12 @@ float light_falloff(Light light, vec3 offset, out vec3 direction) {
     return square(light_window(light, offset) * cone * inverse_distance);
 }
 
-// Its radius over its distance, up to where it fills half the sky.
+// Its radius over its distance, up to where it fills half the sky. It is always 0 or never, so a compiler keeps only
+// one form of the highlight.
 float apparent_size(Light light, vec3 offset) {
     const float MOST = 1.5;
-    return SIZED_LIGHTS ? min(light.radius * inversesqrt(max(fused_dot(offset, offset), TINY)), MOST) : 0.0;
+    float size = light.radius * inversesqrt(max(fused_dot(offset, offset), TINY));
+    return SIZED_LIGHTS ? max(min(size, MOST), TINY) : 0.0;
 }
 
 #endif

@@ -67,13 +67,14 @@ Incident incident_light(Shading shading, Light light) {
     vec3 direction;
     float falloff = light_falloff(light, offset, direction);
     bool is_in_environment = SIZED_LIGHTS && light.is_in_environment > 0.0;
-    if (is_in_environment) falloff *= shading.surface.material.ambient_exposure;
     vec3 l = in_shading_frame(shading, direction);
     return Incident(l, light.color * (falloff * l.z), falloff > 0.0, apparent_size(light, offset), is_in_environment);
 }
 
+// A material's `ambient_exposure` is a shadow on all of the environment.
 vec3 shadow_on(Shading shading, uint light, Incident incident) {
-    return incident.is_in_cone ? shadow_at(light, shading.point, shading.frame[2], incident.l.z) : vec3(1.0);
+    vec3 share = incident.is_in_cone ? shadow_at(light, shading.point, shading.frame[2], incident.l.z) : vec3(1.0);
+    return incident.is_in_environment ? share * shading.surface.material.ambient_exposure : share;
 }
 
 // f(l, v), of the scene's shading model.

@@ -30,6 +30,7 @@ pub fn run(
     let variant = ShadowMaskVariant {
         culled: lists.are_culled,
         shadows: true,
+        sized_lights: inputs.are_sized,
         soft_taps: shadows.soft_taps,
         tinted_shadows: shadows.is_tinted,
         translucent: gbuffer.kind != Kind::Opaque,
