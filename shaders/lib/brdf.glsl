@@ -64,12 +64,12 @@ struct Mirroring {
 
 // D V.
 float evaluate_gloss(Gloss gloss, vec2 inverse_alpha, Mirroring light, float l_z, float l_stretch, float v_z) {
-    float inverse_visibility = ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch);
     if (light.light_size > 0.0) {
-        return widened_ggx_distribution(light.h, gloss.alpha, light.sideways.xy, light.light_size) / inverse_visibility;
+        float d = widened_ggx_distribution(light.h, gloss.alpha, light.sideways.xy, light.light_size);
+        return d / ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch);
     }
     vec2 d = ggx_distribution(light.h, inverse_alpha);
-    return d.x / (d.y * inverse_visibility);
+    return d.x / (d.y * ggx_inverse_visibility(l_z, l_stretch, v_z, gloss.v_stretch));
 }
 
 // Directions are in the base's frame, whose x is the turned tangent.
@@ -246,28 +246,29 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
 Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l, float light_size) {
     vec3 v = brdf.v;
     vec3 h = l + v;
-    Mirroring on_base = Mirroring(h, 0.5 * (l - v), light_size);
-    float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
+    vec3 sideways = 0.5 * (l - v);
 
+    // The two D V come first, as they take the most registers.
+    float stretch = ggx_stretch(l, brdf.base.alpha);
+    float coat_stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
+    Mirroring on_base = Mirroring(h, sideways, light_size);
+    Mirroring on_coat = Mirroring(in_coat_frame(brdf, lobes, h), in_coat_frame(brdf, lobes, sideways), light_size);
+    float gloss = evaluate_gloss(brdf.base, brdf.inverse_alpha, on_base, l.z, stretch, v.z);
+    float coat = -0.0;  // adding -0 is free, and adding 0 is not
+    if (lobes.coat) coat = evaluate_gloss(brdf.coat, 1.0 / brdf.coat.alpha, on_coat, l.z, coat_stretch, v.z);
+
+    float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
     float sheen = 0.0;
     float passed = 1.0;
     if (lobes.sheen) {
         sheen = sheen_lobe(h, l.z, v.z, brdf.sheen_exponent);
         passed = past_sheen(brdf, l.z);
     }
-    float coat = -0.0;  // adding -0 is free, and adding 0 is not
     if (lobes.coat) {
-        float stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
-        vec3 sideways = in_coat_frame(brdf, lobes, on_base.sideways);
-        Mirroring on_coat = Mirroring(in_coat_frame(brdf, lobes, h), sideways, light_size);
-        coat = (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
-            * schlick_fresnel(COAT_REFLECTANCE, c)
-            * evaluate_gloss(brdf.coat, 1.0 / brdf.coat.alpha, on_coat, l.z, stretch, v.z);
-        passed *= 1.0 - coat_reflected(brdf, lobes, l.z, stretch);
+        coat *= (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
+            * schlick_fresnel(COAT_REFLECTANCE, c);
+        passed *= 1.0 - coat_reflected(brdf, lobes, l.z, coat_stretch);
     }
-
-    float stretch = ggx_stretch(l, brdf.base.alpha);
-    float gloss = evaluate_gloss(brdf.base, brdf.inverse_alpha, on_base, l.z, stretch, v.z);
     if (lobes.coat || lobes.sheen) gloss *= min(passed, brdf.v_past_coat);
     vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
 

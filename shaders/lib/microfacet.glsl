@@ -31,15 +31,16 @@ vec2 ggx_distribution(vec3 h, vec2 inverse_alpha) {
 // off to one side (Howell's catalogue, B-14). Here the slopes are first scaled so that the lobe and the light together
 // are round, and 1 wide. `sideways` is (l - v) / 2, along which a facet must turn least to follow the light.
 float widened_ggx_distribution(vec3 h, vec2 alpha, vec2 sideways, float size) {
-    float h_squared = fused_dot(h, h);
-    float light_width_squared = square(size) / max(h_squared, 1e-3);
-    vec2 diagonal = alpha * alpha + light_width_squared * (1.0 - sideways * sideways);
-    float skew = light_width_squared * sideways.x * sideways.y;
-    float inverse_area = inversesqrt(max(diagonal.x * diagonal.y - skew * skew, square(alpha.x * alpha.y)));
+    vec2 slope = h.xy * (1.0 / h.z);
+    float light_width_squared = square(size) / max(fused_dot(h, h), 1e-3);
+    // Their squared widths make the matrix diag(widths) - light_width_squared sideways sideways^T.
+    vec2 widths = alpha * alpha + light_width_squared;
+    float determinant = widths.x * widths.y - light_width_squared * dot(widths.yx, sideways * sideways);
+    float across = sideways.x * slope.y - sideways.y * slope.x;
+    float by_adjugate = dot(widths.yx, slope * slope) - light_width_squared * square(across);
+    float inverse_area = inversesqrt(max(determinant, square(alpha.x * alpha.y)));
 
-    float inverse_height = 1.0 / h.z;
-    vec2 slope = h.xy * (inverse_height * inverse_area);
-    float offset_squared = dot(diagonal.yx, slope * slope) + 2.0 * skew * slope.x * slope.y;
+    float offset_squared = by_adjugate * square(inverse_area);
     float lobe_squared = alpha.x * alpha.y * inverse_area;
     float disc_squared = 1.0 - lobe_squared;
     float beyond_rim = lobe_squared + offset_squared - disc_squared;
@@ -48,7 +49,7 @@ float widened_ggx_distribution(vec3 h, vec2 alpha, vec2 sideways, float size) {
     bool is_outside = beyond_rim > 0.0;
     float numerator = is_outside ? 2.0 * lobe_squared : root - beyond_rim;
     float denominator = root * (is_outside ? root + beyond_rim : 2.0 * disc_squared);
-    return numerator / denominator * (inverse_area / PI) * square(h_squared * square(inverse_height));
+    return numerator / denominator * (inverse_area / PI) * square(1.0 + dot(slope, slope));
 }
 
 // s(w), the length of w on the surface stretched to a roughness of 1. Smith's Lambda is (s / w.z - 1) / 2.
