@@ -1,12 +1,14 @@
 //! What `shaders/inputs/scene.glsl` needs beyond the buffers that rasterising does. It is made when first asked for.
 
-use super::{atlas::Atlas, geometry::Geometry, groups::Groups, materials::Materials};
+use super::{atlas::Atlas, geometry::Geometry, groups::Groups, materials::Materials, wide_tree};
 use crate::{
     gpu::{Buffer, Gpu, Image, Recorder},
-    scene::{Instance, Map, MapKey},
+    scene::{Instance, Map, MapKey, Mesh},
     shaders::{AtlasTile, InstanceRecord, PartRecord, TRIANGLES_PER_ROW},
 };
 use anyhow::Result;
+use rayon::prelude::*;
+use std::borrow::Cow;
 
 pub struct Tables {
     // The vertex buffers, as the types that GLSL can lay out so tightly.
@@ -44,7 +46,8 @@ impl Tables {
         let mut first_indices = Vec::new();
         let mut written = 0;
         for mesh in &geometry.sources {
-            rec.write_buffer(&mut indices, written, &mesh.indices)?;
+            let own = if rec.gpu().uses_ray_queries() { without_strays(mesh).into() } else { Cow::from(&mesh.indices) };
+            rec.write_buffer(&mut indices, written, &own)?;
             first_indices.push(written as u32);
             written += mesh.indices.len();
         }
@@ -89,6 +92,15 @@ impl Tables {
             map_atlas: atlas.image,
         })
     }
+}
+
+/// Its indices, with each triangle of no area moved to a corner of one that has some. A device's tree keeps such
+/// triangles, and one that is far away costs the others their precision.
+fn without_strays(mesh: &Mesh) -> Vec<u32> {
+    let has_area = |vertices: &[u32; 3]| wide_tree::has_area(vertices.map(|vertex| mesh.positions[vertex as usize]));
+    let triangles = mesh.indices.as_chunks::<3>().0;
+    let anchor = triangles.iter().find(|vertices| has_area(vertices)).map_or(0, |vertices| vertices[0]);
+    triangles.par_iter().flat_map_iter(|vertices| if has_area(vertices) { *vertices } else { [anchor; 3] }).collect()
 }
 
 fn parts_of(instance: &Instance, geometry: &Geometry, materials: &Materials) -> Vec<PartRecord> {

@@ -130,13 +130,17 @@ impl Triangle {
     }
 }
 
+pub fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+    (b - a).as_dvec3().cross((c - a).as_dvec3()).length_squared().is_normal()
+}
+
 /// Those that have an area.
 fn triangles_of(mesh: &Mesh, place: DAffine3, instance: u32) -> impl ParallelIterator<Item = Triangle> {
     mesh.indices.as_chunks::<3>().0.par_iter().enumerate().filter_map(move |(index, vertices)| {
         let [a, b, c] = vertices.map(|vertex| place.transform_point3(mesh.positions[vertex as usize].into()).as_vec3());
-        let has_area = (b - a).as_dvec3().cross((c - a).as_dvec3()).length_squared().is_normal();
         let index = index as u32;
-        has_area.then_some(Triangle { corner: a, instance, first_edge: b - a, index, second_edge: c - a, unused: 0 })
+        let triangle = Triangle { corner: a, instance, first_edge: b - a, index, second_edge: c - a, unused: 0 };
+        has_area([a, b, c]).then_some(triangle)
     })
 }
 
