@@ -81,3 +81,13 @@ fn a_lens_blurs_a_point_by_its_distance_from_the_plane_in_focus() {
     assert!(spread(0.0).max_element() < 0.015, "{}", spread(0.0));
     assert!(spread(-1.0).abs_diff_eq(glam::Vec2::splat(0.1), 0.005), "{}", spread(-1.0));
 }
+
+#[test]
+fn an_environment_that_is_set_exposes_a_model_as_one_that_is_an_input_does() {
+    let folder = Folder::with_knot();
+    let sky = folder.path("sky.exr");
+    image::Rgb32FImage::from_pixel(4, 2, [5.0; 3].into()).save(&sky).unwrap();
+    let sets = vec![format!("environment.path={}", sky.display())];
+    let loader = Loader { inputs: vec![folder.path("knot.obj")], sets, ..Default::default() };
+    assert_eq!(loader.load().unwrap().settings.exposure, Exposure::Environment);
+}

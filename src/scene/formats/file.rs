@@ -82,7 +82,7 @@ pub fn sources(loader: &Loader, files: &Arc<Files>) -> Result<Vec<Source>> {
     let inputs = if loader.inputs.is_empty() { &default } else { &loader.inputs[..] };
     let mut kinds = inputs.iter().map(|input| input_kind(input, files)).collect::<Result<Vec<_>>>()?;
     check_light_count(&kinds)?;
-    kinds.extend(staging(&kinds).into_iter().map(|assignment| SourceKind::Set(assignment.into())));
+    kinds.extend(staging(&kinds, &loader.sets).into_iter().map(|assignment| SourceKind::Set(assignment.into())));
     kinds.extend(loader.material.clone().map(|value| SourceKind::EveryModel { key: "material", value }));
     kinds.extend(loader.up.map(|up| SourceKind::EveryModel { key: "up", value: up.to_string() }));
     kinds.extend(loader.sets.iter().cloned().map(SourceKind::Set));
@@ -90,13 +90,14 @@ pub fn sources(loader: &Loader, files: &Arc<Files>) -> Result<Vec<Source>> {
 }
 
 /// What a model that comes with no scene file is shown with.
-fn staging(inputs: &[SourceKind]) -> Vec<&'static str> {
+fn staging(inputs: &[SourceKind], sets: &[String]) -> Vec<&'static str> {
     let has = |is_wanted: fn(&SourceKind) -> bool| inputs.iter().any(is_wanted);
     let mut assignments = Vec::new();
     if has(|kind| matches!(kind, SourceKind::Model(_))) && !has(|kind| matches!(kind, SourceKind::SceneFile { .. })) {
         assignments.push("render.ground=always");
-        assignments
-            .extend(has(|kind| matches!(kind, SourceKind::Environment(_))).then_some("render.exposure=environment"));
+        let sets_path = |set: &String| set.split_once('=').is_some_and(|(key, _)| key.trim() == "environment.path");
+        let has_environment = has(|kind| matches!(kind, SourceKind::Environment(_))) || sets.iter().any(sets_path);
+        assignments.extend(has_environment.then_some("render.exposure=environment"));
     }
     assignments
 }
