@@ -2,7 +2,7 @@
 // gets all further bounces for the price of none. It follows path.glsl.
 
 const uint CACHE_SLOTS = 1048576u;
-// At most this many paths are stored, and of each its first few vertices. So the table never fills up.
+// At most this many paths are stored, and of each its first few vertices. So paths alone never fill the table.
 const uint MOST_CACHED_PATHS = 131072u;
 const uint CACHED_VERTICES = 6u;
 const uint MOST_PROBES = 256u;

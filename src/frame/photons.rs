@@ -16,7 +16,7 @@ use glam::UVec3;
 
 /// Photons are sent in workgroups of this many.
 const GROUP: u32 = 64;
-/// Of one half. The cache has room for them all to land apart.
+/// Of one half. Each takes several cells, so the cache would fill up if most of them landed apart.
 const MOST_PHOTONS: f64 = 131_072.0;
 /// How many photons of a half would land in a cell, if the solid didn't bend them.
 const PHOTONS_PER_CELL: f64 = 48.0;
