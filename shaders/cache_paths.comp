@@ -6,8 +6,7 @@
 #include "parts/quick_path.glsl"
 #include "parts/cache_store.glsl"
 #include "parts/gbuffer_vertex.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
+#include "parts/interleaved_rows.glsl"
 
 layout(binding = 62, std430) buffer AllOpenness { Openness openness; };
 
@@ -41,9 +40,9 @@ vec3 all_direct_light(PathVertex vertex, inout Sampler random) {
 }
 
 void main() {
-    ivec2 invocation = after_first_reads(ivec2(gl_GlobalInvocationID.xy));
+    ivec2 invocation = after_first_reads(interleaved_invocation());
     Sampler random = pixel_sampler(invocation, 0u, 1u, 1u);
-    vec2 grid = vec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy);
+    vec2 grid = vec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy * uvec2(1u, ROW_RUNS));
     ivec2 pixel = view_pixel(view, (vec2(invocation) + next_pair(random)) / grid * view.size);
     float pixel_depth = texelFetch(depth, pixel, 0).r;
     if (pixel_depth == 0.0) return;

@@ -26,11 +26,10 @@ const bool HAS_EVEN_COLORS = MAPS == 0u && !VERTEX_COLORS;
 layout(binding = 2) uniform texture2D nearer_depth;
 layout(binding = 3) uniform texture2D opaque_depth;
 
-layout(location = 0) in vec3 view_normal;
-layout(location = 1) in vec2 mesh_uv;
+layout(location = 0) in vec4 normal_and_u;
+layout(location = 1) in vec4 color_and_v;
 layout(location = 2) in vec4 view_tangent;
-layout(location = 3) in vec3 vertex_color;
-layout(location = 4) flat in uint triangle_seed;
+layout(location = 3) flat in uint triangle_seed;
 
 layout(location = 0) out uvec4 core;
 // Not an array, of which Metal would write only the first.
@@ -60,7 +59,7 @@ float widened(float roughness, vec3 normal) {
 
 // How far the smooth surface that the normals describe lies above the triangle, in pixel widths. On a sphere of
 // radius r, the point of a triangle whose interpolated normal is n lies at r n, so it is r (1 - |n|) inside.
-float bulge(bool is_inner_side) {
+float bulge(vec3 view_normal, bool is_inner_side) {
     // A larger shortfall is that of a sharp corner that was smoothed by mistake.
     const float MOST_SHORTFALL = 0.1;
     vec3 position = view_position(view, gl_FragCoord.xy, gl_FragCoord.z);
@@ -86,8 +85,9 @@ float dither_threshold() {
 }
 
 void main() {
-    Vertex vertex = Vertex(view_normal, mesh_uv, view_tangent, VERTEX_COLORS ? vertex_color : vec3(1.0));
-    bool is_inner_side = TWO_SIDED && is_seen_from_behind(unit(view_normal));
+    vec2 uv = vec2(normal_and_u.w, color_and_v.w);
+    Vertex vertex = Vertex(normal_and_u.xyz, uv, view_tangent, VERTEX_COLORS ? color_and_v.rgb : vec3(1.0));
+    bool is_inner_side = TWO_SIDED && is_seen_from_behind(unit(vertex.normal));
     Surface surface = surface_at(vertex, is_inner_side);
     if (SPECULAR_AA) {
         vec3 outer_normal = is_inner_side ? -surface.normal : surface.normal;
@@ -96,7 +96,7 @@ void main() {
     }
     Identity id;
     id.angles = ANISOTROPIC ? anisotropy_angles(vertex.uv) : vec2(0.0);
-    id.bulge = BULGES ? bulge(is_inner_side) : 0.0;
+    id.bulge = BULGES ? bulge(vertex.normal, is_inner_side) : 0.0;
     id.material = material_index;
     id.opacity = PEELED ? coverage(surface.material.opacity, RECORD.alpha_cutoff) : surface.material.opacity;
     float slope = PEELED ? fwidth(gl_FragCoord.z) : 0.0;

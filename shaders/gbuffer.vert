@@ -15,11 +15,11 @@ layout(location = 10) in vec4 normal_z;
 
 // Every pipeline must put a vertex in the same place, or cracks would open between materials.
 invariant gl_Position;
-layout(location = 0) out vec3 view_normal;
-layout(location = 1) out vec2 mesh_uv;
+// The texture coordinates fill spare places, since lavapipe spends time on each output, even one that isn't written.
+layout(location = 0) out vec4 normal_and_u;
+layout(location = 1) out vec4 color_and_v;
 layout(location = 2) out vec4 view_tangent;
-layout(location = 3) out vec3 vertex_color;
-layout(location = 4) flat out uint triangle_seed;
+layout(location = 3) flat out uint triangle_seed;
 
 void main() {
     gl_Position = view.clip_from_view * vec4(position_in_view(), 1.0);
@@ -28,9 +28,12 @@ void main() {
     MeshVertex given = MeshVertex(position, normal, uv, tangent, color.rgb);
     Placement placement = Placement(view_x, view_y, view_z, normal_x, normal_y, normal_z);
     Vertex vertex = placed_vertex(given, placement, RECORD.tangent_axis);
-    view_normal = BULGES ? unit(vertex.normal) : vertex.normal;
-    if (MAPS != 0u) mesh_uv = vertex.uv;
+    normal_and_u.xyz = BULGES ? unit(vertex.normal) : vertex.normal;
+    if (MAPS != 0u) {
+        normal_and_u.w = vertex.uv.x;
+        color_and_v.w = vertex.uv.y;
+    }
+    if (VERTEX_COLORS) color_and_v.rgb = vertex.color;
     if (NEEDS_TANGENT) view_tangent = vertex.tangent;
-    if (VERTEX_COLORS) vertex_color = vertex.color;
     if (DITHERED || PEELED) triangle_seed = uint(gl_VertexIndex) + 7919u * uint(gl_InstanceIndex);
 }

@@ -14,6 +14,8 @@
 
 layout(binding = 20) uniform texture2D before;
 layout(binding = 21) writeonly uniform image2D radiance;  // the same image
+// The noisy part of that, which side_light.comp adds. Alpha is 1 where there is any sharp part.
+layout(binding = 22) writeonly uniform image2D side_radiance;
 
 layout(push_constant) uniform Sample {
     ivec2 first_pixel;
@@ -40,8 +42,10 @@ vec3 side_light(Path path, PathVertex vertex, uint followed, Scattering fainter,
 // The widest few of a lobe's facets would each show as a speck.
 const float SHARE_OF_FACETS = 0.9;
 
-// Adds to `sum`, which is premultiplied by its coverage.
-void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, inout Spectrum spectrum, Sampler random) {
+// Adds to `sum`, which is premultiplied by its coverage. `side` is how much of that is `side_light`.
+void add_sharp_part(inout vec4 sum, out vec3 side, Meeting meeting, uint part, ivec2 pixel, inout Spectrum spectrum,
+                    Sampler random) {
+    side = vec3(0.0);
     vec2 center = vec2(pixel) + 0.5;
     vec2 place = place_in_picture(meeting.point.position);
     Path path = path_to(meeting.point.position, meeting.towards_viewer, next_number(random));
@@ -63,7 +67,11 @@ void add_sharp_part(inout vec4 sum, Meeting meeting, uint part, ivec2 pixel, ino
                 return;
             }
         }
-        if (count > 0) sum.rgb += indirect_weight * side_light(path, vertex, followed, fainter, center, random);
+        if (count > 0) {
+            vec3 light = indirect_weight * side_light(path, vertex, followed, fainter, center, random);
+            sum.rgb += light;
+            side += light;
+        }
         if (followed == 0u || !follow(path, vertex, onwards)) return;
 
         Face face;
@@ -91,6 +99,7 @@ void main() {
     if (parts == 0u) return;
 
     vec4 sum = texelFetch(before, pixel, 0);
+    vec3 all_side = vec3(0.0);
     // What goes through comes last, as it may uncover the backdrop.
     for (; parts != 0u; parts &= parts - 1u) {
         uint part = parts & -parts;
@@ -98,10 +107,15 @@ void main() {
         Spectrum spectrum = first_color(random);
         vec4 without_part = sum;
         vec4 found;
+        vec3 part_side = vec3(0.0);
         do {
             found = without_part;
-            add_sharp_part(found, gbuffer_meeting(pixel, pixel_depth, 0.0), part, pixel, spectrum, random);
+            vec3 side;
+            add_sharp_part(found, side, gbuffer_meeting(pixel, pixel_depth, 0.0), part, pixel, spectrum, random);
+            part_side = spectrum.channel == 0u ? side : mix(part_side, side, own_channel(spectrum));
         } while (next_color(spectrum, sum, found));
+        all_side += part_side;
     }
-    imageStore(radiance, pixel, finite(sum, view.largest_radiance));
+    imageStore(radiance, pixel, finite(vec4(max(sum.rgb - all_side, 0.0), sum.a), view.largest_radiance));
+    imageStore(side_radiance, pixel, vec4(finite(vec4(all_side, 0.0), view.largest_radiance).rgb, 1.0));
 }

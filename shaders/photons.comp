@@ -114,6 +114,6 @@ void main() {
         bool is_own = face.placement == instances[beam.instance].placement && face.part.material == beam.material;
         if (!was_bent && path.bent > 0.0 && !is_own) return;
     }
-    if (spectrum.is_parted) power *= 3.0 * vec3(equal(uvec3(spectrum.channel), uvec3(0u, 1u, 2u)));
+    if (spectrum.is_parted) power *= 3.0 * vec3(own_channel(spectrum));
     if (path.bent > 0.0) land(position, normal, power * path.throughput * (path.bent / float(beam.end - first)));
 }

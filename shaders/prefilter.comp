@@ -48,6 +48,8 @@ void main() {
         float distribution = alpha_squared / (PI * square(cos_squared * (alpha_squared - 1.0) + 1.0));
         float solid_angle = 4.0 * useful * density / (distribution * float(taps));
         float lod = panorama_level(panorama, 1.5 * sqrt(solid_angle));
+        // The taps take turns with the two nearest levels, which is far quicker than each blending both.
+        lod = floor(lod + fract(0.618034 * float(tap)));
         sum += density * l.z * vec4(textureLod(panorama, panorama_uv(frame * l), lod).rgb, 1.0);
         turn = turned(turn, GOLDEN_TURN);
     }

@@ -24,6 +24,7 @@ mod light_quality;
 mod lighting;
 mod lighting_channel;
 mod lights;
+mod mirrors;
 mod occlusion;
 mod occlusion_cull;
 mod path;

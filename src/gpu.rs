@@ -12,6 +12,7 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod binary_cache;
 mod buffer;
 mod device;
 mod error;
@@ -26,6 +27,7 @@ mod recorder;
 mod render_pass;
 mod samplers;
 mod shader;
+mod shader_object;
 mod statistics;
 mod structure;
 mod submission;

@@ -229,6 +229,11 @@ impl GpuScene {
         index < self.true_shapes_end && self.lights[index].kind.is_area()
     }
 
+    /// Whether rays take a light as a point or a direction.
+    pub fn is_lamp(&self, index: usize) -> bool {
+        self.lights[index].kind != LightKind::Ambient && !self.has_true_shape(index)
+    }
+
     /// That of a still picture. With nothing for rays to do, it is the raster method.
     pub fn method(&self) -> Method {
         let Settings { method, shadows, ambient_occlusion, reflections, .. } = self.settings;

@@ -36,6 +36,7 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
         return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), weight, 0.0, 0.0);
     }
     if (!bsdf.interior.is_solid || bsdf.clear > 0.5) return Scattering(STRAIGHT_ON, -v, through_albedo(bsdf), 0.0, 0.0);
+    facet = facet_passed(bsdf, facet);
     float reflected = bsdf.interior.is_viewer_inside ? inner_reflectance(bsdf, dot(v, facet)) : 0.0;
     vec3 weight = through_albedo(bsdf);
     Scattering onwards = Scattering(REFRACTION, refracted(bsdf, facet), (1.0 - reflected) * weight, 0.0, 0.0);

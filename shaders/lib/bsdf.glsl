@@ -156,6 +156,12 @@ float inner_reflectance(Bsdf bsdf, float cosine) {
     return schlick_fresnel(largest(bsdf.material.specular_color), saturate(sqrt(outer_cosine_squared)));
 }
 
+// A lobe is never quite smooth, so that it can catch a point light. What goes through a solid has no need of that.
+vec3 facet_passed(Bsdf bsdf, vec3 facet) {
+    float tilt = min(square(bsdf.material.roughness / MIN_ROUGHNESS), 1.0);
+    return unit(vec3(tilt * facet.xy, facet.z));
+}
+
 // Snell's law at a facet (Walter et al. 2007). A thin wall's far face is smooth, and turns the ray back.
 vec3 refracted(Bsdf bsdf, vec3 facet) {
     float ior = bsdf.interior.ior;
@@ -200,6 +206,7 @@ Scattering sample_bsdf(Bsdf bsdf, float choice, vec2 u, bool frosts) {
     if (choice < reflecting + chances.transmitted) {
         vec3 weight = bsdf.transmitted / chances.transmitted;
         if (!bsdf.interior.is_solid && !frosts) return Scattering(STRAIGHT_ON, -v, weight, 0.0, 0.0);
+        facet = facet_passed(bsdf, facet);
         float inner_choice = (choice - reflecting) / chances.transmitted;
         if (bsdf.interior.is_viewer_inside && inner_choice < inner_reflectance(bsdf, dot(v, facet))) {
             return Scattering(INNER_REFLECTION, inner_reflection(bsdf, facet), weight, 0.0, roughness);

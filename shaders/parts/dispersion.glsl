@@ -11,6 +11,8 @@ Spectrum first_color(inout Sampler random) {
     return Spectrum(0u, has_feature(DISPERSION_FEATURE) ? next_number(random) : 0.0, false);
 }
 
+bvec3 own_channel(Spectrum spectrum) { return equal(uvec3(spectrum.channel), uvec3(0u, 1u, 2u)); }
+
 // Gives a vertex its index for the colour that is being followed. This is Cauchy's equation, for a `dispersion` of 20
 // over the Abbe number and an `ior` at 587.6 nm (glTF's KHR_materials_dispersion).
 void disperse(inout PathVertex vertex, inout Spectrum spectrum) {
@@ -31,9 +33,8 @@ bool next_color(inout Spectrum spectrum, inout vec4 whole, vec4 found) {
     if (!has_feature(DISPERSION_FEATURE) || !spectrum.is_parted) return false;
     vec3 backdrop = environment.backdrop.rgb * view.display_white;
     float coverage = max(whole.a, found.a);
-    bvec3 is_own = equal(uvec3(spectrum.channel), uvec3(0u, 1u, 2u));
     vec3 earlier = whole.rgb + (coverage - whole.a) * backdrop;
-    whole = vec4(mix(earlier, found.rgb + (coverage - found.a) * backdrop, is_own), coverage);
+    whole = vec4(mix(earlier, found.rgb + (coverage - found.a) * backdrop, own_channel(spectrum)), coverage);
     spectrum.channel++;
     return spectrum.channel < 3u;
 }

@@ -1,10 +1,8 @@
 //! The part of the picture that a pass works on, and how that is shared among the cores of a software driver.
 
 use super::clip_box::Footprint;
-use crate::shaders::{Band, TILE_SIZE};
+use crate::shaders::{Band, ROW_RUNS, TILE_SIZE};
 use glam::{UVec2, UVec3, Vec2};
-
-const RUNS: u32 = 8;
 
 /// A rectangle of whole tiles.
 #[derive(Clone, Copy)]
@@ -50,7 +48,7 @@ impl Area {
     /// Cuts it into strips of up to about this many pixels, which `interleaved_rows` covers without overlap.
     pub fn strips(self, most_pixels: u64) -> impl Iterator<Item = Self> {
         let rows = (most_pixels / u64::from(self.tiles().x * TILE_SIZE * TILE_SIZE)).min(1 << 16) as u32;
-        let rows = (rows / RUNS).max(1) * RUNS;
+        let rows = (rows / ROW_RUNS).max(1) * ROW_RUNS;
         (self.first_tile.y..self.end_tile.y).step_by(rows as usize).map(move |first| Self {
             first_tile: self.first_tile.with_y(first),
             end_tile: self.end_tile.with_y(self.end_tile.y.min(first + rows)),
@@ -64,5 +62,5 @@ impl Area {
 
 /// The invocations that cover `size`, for a shader that includes `parts/interleaved_rows.glsl`.
 pub fn interleaved_rows(size: UVec2) -> UVec3 {
-    UVec3::new(size.x, size.y.div_ceil(RUNS), RUNS)
+    UVec3::new(size.x, size.y.div_ceil(ROW_RUNS), ROW_RUNS)
 }

@@ -4,13 +4,14 @@
 use super::{
     gbuffer::{Gbuffer, Kind},
     lights::LightingInputs,
+    mirrors,
     radiance::Radiance,
     traced_light::TracedLight,
     tracer::{Tracer, in_strips, traced_variant},
 };
 use crate::{
     gpu::{Image, Recorder},
-    shaders::{self, ComposePush, MirrorsPush},
+    shaders::{self, ComposePush},
 };
 use anyhow::Result;
 
@@ -56,31 +57,5 @@ pub fn run(
         rec.dispatch(strip.threads, variant, push, shader)
     })?;
 
-    if !surroundings.has_sharp_parts || !view.plan.shows_reflections {
-        return Ok(());
-    }
-    in_strips(rec, gbuffer.area, |rec, strip| {
-        let shader = shaders::Mirrors {
-            gbuffer: gbuffer.input(view),
-            environment: lights.environment(),
-            scene: tracer.scene(),
-            rays: tracer.rays(),
-            sources: tracer.sources(),
-            cache: surroundings.cache.input(),
-            sites: surroundings.sites(),
-            traced: measured.input(),
-            identity: &gbuffer.identity,
-            ground_map: &surroundings.ground_map,
-            before: &radiance.clone(),
-            radiance,
-        };
-        let push = MirrorsPush {
-            first_pixel: strip.first_pixel,
-            sample_index: view.sample.index,
-            sample_count: view.sample.count,
-            direct_weight,
-            indirect_weight,
-        };
-        rec.dispatch(strip.threads, traced_variant!(MirrorsVariant, tracer), push, shader)
-    })
+    mirrors::run(rec, &tracer, gbuffer, surroundings, measured, radiance)
 }

@@ -10,7 +10,7 @@ const MOST_PIXELS: f32 = 2560.0 * 1440.0;
 const MOST_LAYERS: f32 = 5.0;
 /// The efforts below are for a picture of this many pixels and samples.
 const USUAL_PIXELS: f32 = 640.0 * 360.0;
-const USUAL_SAMPLES: u32 = 8;
+pub const USUAL_SAMPLES: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Quality {

@@ -75,7 +75,7 @@ impl<'a> LightingInputs<'a> {
             let light = scene.light(index);
             if light.kind == LightKind::Ambient {
                 ambient += exposed_color(light, view);
-            } else if (is_raster || !scene.has_true_shape(index)) && shadows.lights.binary_search(&index).is_err() {
+            } else if (is_raster || scene.is_lamp(index)) && shadows.lights.binary_search(&index).is_err() {
                 order.push(index);
             }
         }
@@ -143,7 +143,6 @@ pub fn exposed_color(light: &Light, view: &View) -> Vec3 {
 }
 
 pub fn place(scene: &GpuScene, index: usize, view: &View) -> (shaders::Light, LightVolume) {
-    const WIDEST_DEGREES: f32 = 80.0;
     let light = scene.light(index);
     let is_stand_in = scene.stand_in(index).is_some();
     let apex = view.view_from_world.transform_point3(light.position).as_vec3();
@@ -157,7 +156,7 @@ pub fn place(scene: &GpuScene, index: usize, view: &View) -> (shaders::Light, Li
         inverse_range_squared: range.map_or(0.0, |range| range.powi(-2)),
         cone_axis: Vec3::ZERO,
         cone_offset: 1.0,
-        radius: if is_local { light.round_radius() } else { light.radius.min(WIDEST_DEGREES).to_radians().tan() },
+        radius: if is_local { light.round_radius() } else { light.angular_size() },
         is_in_environment: (is_stand_in && !is_local).into(),
         ..Default::default()
     };

@@ -1,16 +1,17 @@
 //! Fills the radiance cache, which `shaders/parts/radiance_cache.glsl` describes.
 
 use super::{
+    area::interleaved_rows,
     gbuffer::Gbuffer,
     photons,
     tracer::{Tracer, traced_variant},
 };
 use crate::{
     gpu::{Buffer, Image, Recorder},
-    shaders::{self, CACHE_SLOTS, CacheCell, CacheInput, MOST_CACHED_PATHS, Openness},
+    shaders::{self, CACHE_SLOTS, CacheCell, CacheInput, MOST_CACHED_PATHS, Openness, ROW_RUNS, TILE_SIZE},
 };
 use anyhow::Result;
-use glam::UVec3;
+use glam::UVec2;
 
 pub struct RadianceCache {
     cells: Buffer<CacheCell>,
@@ -40,8 +41,10 @@ impl RadianceCache {
             openness: &mut self.openness,
         };
         // A thumbnail has too few rays to need them all, but it has as many cells.
-        let side = view.size.element_product().clamp(MOST_CACHED_PATHS / 16, MOST_CACHED_PATHS).isqrt();
-        rec.dispatch(UVec3::new(side, side, 1), traced_variant!(CachePathsVariant, tracer), (), shader)
+        let paths = view.size.element_product().clamp(MOST_CACHED_PATHS / 16, MOST_CACHED_PATHS);
+        let rows = paths.isqrt().next_multiple_of(ROW_RUNS * TILE_SIZE);
+        let grid = UVec2::new(paths / rows, rows);
+        rec.dispatch(interleaved_rows(grid), traced_variant!(CachePathsVariant, tracer), (), shader)
     }
 
     pub fn add_caustics(&mut self, rec: &mut Recorder, tracer: &Tracer, ground_map: &Image) -> Result<()> {

@@ -51,7 +51,7 @@ impl LightMaps {
         if light.kind == LightKind::Directional {
             let light_from_world = rotation * DAffine3::from_translation(-bounds.center());
             let seen = bounds.transformed(&light_from_world);
-            let softness = light.radius.min(80.0).to_radians().tan();
+            let softness = light.angular_size();
             let depth = (seen.max.z + 0.01 * seen.radius()) as f32;
             // The margin is for penumbras, and leaves the edge empty so that all beyond it is lit.
             let half_width =

@@ -22,7 +22,6 @@ use super::{
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
     gpu_scene::GpuScene,
-    scene::LightKind,
     shaders::{self, COAT_PART, GLOSS_PART, GROUND_MAP, MATTE_PART, THROUGH_PART, TracedInput, TracedLayers},
 };
 use anyhow::Result;
@@ -187,8 +186,7 @@ impl Unfinished {
         quality: Quality,
     ) -> Result<()> {
         let view = &self.view;
-        let is_lamp = |&index: &usize| scene.lights[index].kind != LightKind::Ambient && !scene.has_true_shape(index);
-        let mut lamps = (0..scene.lights.len()).filter(is_lamp);
+        let mut lamps = (0..scene.lights.len()).filter(|&index| scene.is_lamp(index));
         let has_shadows = scene.settings.shadows && lamps.any(|index| scene.lights[index].shadows);
         let parts = Vec::from_iter(PARTS.into_iter().filter(|part| parts & part != 0));
         let mut strides = vec![quality.stride; parts.len()];

@@ -60,6 +60,7 @@ pub struct Adapter {
     pub portability: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
     pub reports_statistics: bool,
     pub has_ray_queries: bool,
+    pub has_shader_objects: bool,
 }
 
 pub const RAY_QUERY_EXTENSIONS: [&CStr; 3] =
@@ -167,6 +168,7 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         reports_statistics: offers(ash::khr::pipeline_executable_properties::NAME),
         // A device that has an extension has its main feature, and with these also `bufferDeviceAddress`.
         has_ray_queries: RAY_QUERY_EXTENSIONS.into_iter().all(offers),
+        has_shader_objects: offers(ash::ext::shader_object::NAME),
     }
 }
 

@@ -3,10 +3,12 @@
 use super::{
     Tuning,
     adapter::{self, Adapter, DeviceInfo},
+    binary_cache::BinaryCache,
     error::Explain,
     instance::{Complaints, Instance},
     pipeline::Pipelines,
     samplers::Samplers,
+    shader_object::ShaderObjects,
 };
 use anyhow::Result;
 use ash::vk;
@@ -39,6 +41,8 @@ pub struct Gpu {
     pub tuning: Tuning,
     pub samplers: Samplers,
     pub(super) pipelines: Pipelines,
+    /// They take the place of compute pipelines, on a device that gains by that.
+    pub(super) shader_objects: Option<ShaderObjects>,
     /// `None` only while the device is being created or destroyed.
     allocator: Mutex<Option<Allocator>>,
     allocated_bytes: AtomicU64,
@@ -58,13 +62,19 @@ impl Gpu {
     pub(super) fn open(instance: Arc<Instance>, options: &GpuOptions, surface: Option<vk::SurfaceKHR>) -> Result<Self> {
         let adapter = adapter::choose(&instance, options.device.as_deref(), surface)?;
         let tuning = Tuning::for_device(adapter.info.kind)?;
-        let raw = create_device(&instance, &adapter, surface.is_some())?;
+        let cache = BinaryCache::of_user().filter(|_| tuning.keeps_shader_binaries && adapter.has_shader_objects);
+        let raw = create_device(
+            &instance,
+            &adapter,
+            Wanted { presents: surface.is_some(), shader_objects: cache.is_some() },
+        )?;
         let mut gpu = Self {
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             debug: instance.has_debug_utils.then(|| ash::ext::debug_utils::Device::new(&instance.raw, &raw)),
             tuning,
             samplers: Samplers::default(),
             pipelines: Pipelines::default(),
+            shader_objects: cache.map(|cache| ShaderObjects::new(&instance, &adapter, &raw, cache)),
             allocator: Mutex::new(None),
             allocated_bytes: AtomicU64::new(0),
             raw,
@@ -159,9 +169,16 @@ impl Gpu {
     }
 }
 
-fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Result<ash::Device> {
+/// What a device is to do beside drawing.
+struct Wanted {
+    presents: bool,
+    shader_objects: bool,
+}
+
+fn create_device(instance: &Instance, adapter: &Adapter, wanted: Wanted) -> Result<ash::Device> {
     let extensions = [
-        presents.then_some(ash::khr::swapchain::NAME),
+        wanted.presents.then_some(ash::khr::swapchain::NAME),
+        wanted.shader_objects.then_some(ash::ext::shader_object::NAME),
         // A device that offers the portability subset must have it enabled.
         adapter.portability.map(|_| ash::khr::portability_subset::NAME),
         adapter.reports_statistics.then_some(ash::khr::pipeline_executable_properties::NAME),
@@ -187,6 +204,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
     let mut addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures::default().buffer_device_address(true);
     let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
     let mut ray_queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
+    let mut shader_objects = vk::PhysicalDeviceShaderObjectFeaturesEXT::default().shader_object(true);
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)
@@ -198,6 +216,9 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
     if adapter.has_ray_queries {
         info = info.push_next(&mut addresses).push_next(&mut structures).push_next(&mut ray_queries);
     }
+    if wanted.shader_objects {
+        info = info.push_next(&mut shader_objects);
+    }
     if adapter.reports_statistics {
         info = info.push_next(&mut statistics);
     }
@@ -206,7 +227,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, presents: bool) -> Resu
 
 impl Drop for Gpu {
     fn drop(&mut self) {
-        self.pipelines.destroy(&self.raw);
+        self.destroy_pipelines();
         lock(&self.allocator).take();
         self.samplers.destroy(&self.raw);
         unsafe { self.raw.destroy_device(None) };

@@ -1,6 +1,8 @@
 //! Pipelines and their layouts, made on first use and kept as long as the device.
 
-use super::{Constant, Gpu, Program, SlotKind, buffer::AttributeLayout, device::lock, error::Explain, material_set};
+use super::{
+    Constant, Gpu, Program, SlotKind, Stage, buffer::AttributeLayout, device::lock, error::Explain, material_set,
+};
 use anyhow::Result;
 use ash::vk;
 use std::{
@@ -73,6 +75,39 @@ pub(super) struct Recipe {
     pub graphics: Option<GraphicsState>,
 }
 
+/// A recipe's constants, as Vulkan takes them.
+pub(super) struct Specialization {
+    entries: Vec<vk::SpecializationMapEntry>,
+    values: Vec<u32>,
+}
+
+impl Recipe {
+    pub fn specialization(&self) -> Specialization {
+        let entry = |(index, constant): (u32, &Constant)| vk::SpecializationMapEntry {
+            constant_id: constant.id,
+            offset: 4 * index,
+            size: 4,
+        };
+        Specialization {
+            entries: (0..).zip(&self.constants).map(entry).collect(),
+            values: self.constants.iter().map(|constant| constant.value).collect(),
+        }
+    }
+}
+
+impl Specialization {
+    pub fn info(&self) -> vk::SpecializationInfo<'_> {
+        vk::SpecializationInfo::default().map_entries(&self.entries).data(bytemuck::cast_slice(&self.values))
+    }
+}
+
+/// What a recipe has been made into.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Compiled {
+    Pipeline(vk::Pipeline),
+    Object(vk::ShaderEXT),
+}
+
 impl PartialEq for Program {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
@@ -90,7 +125,7 @@ impl Hash for Program {
 #[derive(Default)]
 pub(super) struct Pipelines {
     layouts: Mutex<HashMap<&'static str, Layout>>,
-    compiled: Mutex<HashMap<Recipe, vk::Pipeline>>,
+    compiled: Mutex<HashMap<Recipe, Compiled>>,
     time: Mutex<Duration>,
     /// SPIR-V that takes the place of what was built in, by the name of its GLSL file.
     replaced: Mutex<HashMap<String, Vec<u32>>>,
@@ -99,17 +134,6 @@ pub(super) struct Pipelines {
 impl Pipelines {
     pub fn recipes(&self) -> Vec<Recipe> {
         lock(&self.compiled).keys().cloned().collect()
-    }
-
-    pub fn destroy(&self, device: &ash::Device) {
-        unsafe {
-            lock(&self.compiled).values().for_each(|&pipeline| device.destroy_pipeline(pipeline, None));
-            for layout in lock(&self.layouts).values() {
-                device.destroy_pipeline_layout(layout.pipeline, None);
-                device.destroy_descriptor_set_layout(layout.bindings, None);
-                device.destroy_descriptor_set_layout(layout.material, None);
-            }
-        }
     }
 }
 
@@ -124,10 +148,10 @@ impl super::Recorder {
                 continue;
             }
             let program = file.split_once('.').map(|(stem, _)| stem);
-            for (_, pipeline) in lock(&pipelines.compiled).extract_if(|recipe, _| Some(recipe.program.name) == program)
+            for (_, compiled) in lock(&pipelines.compiled).extract_if(|recipe, _| Some(recipe.program.name) == program)
             {
                 // SAFETY: the device is idle, and nothing has been recorded since.
-                unsafe { self.gpu.raw.destroy_pipeline(pipeline, None) };
+                unsafe { self.gpu.destroy_compiled(compiled) };
             }
         }
         Ok(())
@@ -161,35 +185,73 @@ impl Gpu {
             let maps = binding(0, material_set::MAPS, program.map_count, vk::ShaderStageFlags::FRAGMENT);
             sets.push(create(&[maps, binding(1, material_set::RECORDS, 1, stages)])?);
         }
-        let push = [vk::PushConstantRange::default().stage_flags(stages).size(program.push_size)];
-        let push = if program.push_size > 0 { &push[..] } else { &[] };
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);
+        let push = program.push_constant_range();
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push.as_slice());
         let pipeline = unsafe { self.raw.create_pipeline_layout(&info, None) }.explain("create a pipeline layout")?;
         let layout = Layout { pipeline, bindings: sets[0], material: sets.get(1).copied().unwrap_or_default() };
         layouts.insert(program.name, layout);
         Ok(layout)
     }
 
-    pub(super) fn pipeline(
-        &self,
-        recipe: Recipe,
-        before_compiling: impl FnOnce() -> Result<()>,
-    ) -> Result<vk::Pipeline> {
-        if let Some(pipeline) = lock(&self.pipelines.compiled).get(&recipe) {
-            return Ok(*pipeline);
+    pub(super) fn pipeline(&self, recipe: Recipe, before_compiling: impl FnOnce() -> Result<()>) -> Result<Compiled> {
+        if let Some(compiled) = lock(&self.pipelines.compiled).get(&recipe) {
+            return Ok(*compiled);
         }
         before_compiling()?;
         let start = Instant::now();
-        let pipeline = self.compile(&recipe, vk::PipelineCreateFlags::empty())?;
-        self.name(pipeline, recipe.program.name);
+        let compiled = match self.shader_objects.as_ref().filter(|_| recipe.program.is_compute()) {
+            Some(objects) => Compiled::Object(objects.compile(self, &recipe)?),
+            None => {
+                let pipeline = self.compile(&recipe, vk::PipelineCreateFlags::empty())?;
+                self.name(pipeline, recipe.program.name);
+                Compiled::Pipeline(pipeline)
+            }
+        };
         *lock(&self.pipelines.time) += start.elapsed();
 
-        let kept = *lock(&self.pipelines.compiled).entry(recipe).or_insert(pipeline);
-        if kept != pipeline {
+        let kept = *lock(&self.pipelines.compiled).entry(recipe).or_insert(compiled);
+        if kept != compiled {
             // SAFETY: another thread made the same one meanwhile, so ours was never used.
-            unsafe { self.raw.destroy_pipeline(pipeline, None) };
+            unsafe { self.destroy_compiled(compiled) };
         }
         Ok(kept)
+    }
+
+    pub(super) fn bind_compiled(&self, commands: vk::CommandBuffer, program: &Program, compiled: Compiled) {
+        match compiled {
+            Compiled::Pipeline(raw) => unsafe { self.raw.cmd_bind_pipeline(commands, program.bind_point(), raw) },
+            Compiled::Object(raw) => self.shader_objects.as_ref().expect("they made it").bind(commands, raw),
+        }
+    }
+
+    /// The device must have finished with it.
+    unsafe fn destroy_compiled(&self, compiled: Compiled) {
+        match compiled {
+            Compiled::Pipeline(raw) => unsafe { self.raw.destroy_pipeline(raw, None) },
+            Compiled::Object(raw) => unsafe { self.shader_objects.as_ref().expect("they made it").destroy(raw) },
+        }
+    }
+
+    /// Only for a device that is being closed.
+    pub(super) fn destroy_pipelines(&mut self) {
+        unsafe {
+            lock(&self.pipelines.compiled).values().for_each(|&compiled| self.destroy_compiled(compiled));
+            for layout in lock(&self.pipelines.layouts).values() {
+                self.raw.destroy_pipeline_layout(layout.pipeline, None);
+                self.raw.destroy_descriptor_set_layout(layout.bindings, None);
+                self.raw.destroy_descriptor_set_layout(layout.material, None);
+            }
+        }
+    }
+
+    pub(super) fn stages(&self, program: &Program) -> &'static [Stage] {
+        let has_ray_queries = self.uses_ray_queries() && !program.ray_query_stages.is_empty();
+        if has_ray_queries { program.ray_query_stages } else { program.stages }
+    }
+
+    pub(super) fn spirv(&self, stage: &Stage) -> Result<Vec<u32>> {
+        let replaced = lock(&self.pipelines.replaced).get(stage.file).cloned();
+        Ok(replaced.map_or_else(|| ash::util::read_spv(&mut Cursor::new(stage.spirv)), Ok)?)
     }
 
     pub(super) fn compile(&self, recipe: &Recipe, flags: vk::PipelineCreateFlags) -> Result<vk::Pipeline> {
@@ -207,24 +269,15 @@ impl Gpu {
     ) -> Result<vk::Pipeline> {
         let program = recipe.program;
         let graphics = recipe.graphics.as_ref();
-        let entry = |(index, constant): (u32, &Constant)| vk::SpecializationMapEntry {
-            constant_id: constant.id,
-            offset: 4 * index,
-            size: 4,
-        };
-        let entries = Vec::from_iter((0..).zip(&recipe.constants).map(entry));
-        let values = Vec::from_iter(recipe.constants.iter().map(|constant| constant.value));
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
+        let specialization = recipe.specialization();
+        let specialization = specialization.info();
         let depth_only = graphics.is_some_and(|state| state.raster.depth_only);
         let mut stages = Vec::new();
-        let has_ray_queries = self.uses_ray_queries() && !program.ray_query_stages.is_empty();
-        for stage in if has_ray_queries { program.ray_query_stages } else { program.stages } {
+        for stage in self.stages(program) {
             if depth_only && stage.kind.flag() == vk::ShaderStageFlags::FRAGMENT {
                 continue;
             }
-            let replaced = lock(&self.pipelines.replaced).get(stage.file).cloned();
-            let code = replaced.map_or_else(|| ash::util::read_spv(&mut Cursor::new(stage.spirv)), Ok)?;
+            let code = self.spirv(stage)?;
             let module =
                 unsafe { self.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) };
             let module = module.explain(&format!("load {}", stage.file))?;

@@ -142,7 +142,7 @@ impl Recorder {
         self.flush_barriers();
         self.push::<S>(self.gpu.layout(S::PROGRAM)?.pipeline, &push);
         self.count_command(0);
-        unsafe { self.gpu.raw.cmd_bind_pipeline(self.current.commands, vk::PipelineBindPoint::COMPUTE, pipeline) };
+        self.gpu.bind_compiled(self.current.commands, S::PROGRAM, pipeline);
         Ok(())
     }
 

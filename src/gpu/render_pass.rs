@@ -179,8 +179,7 @@ impl<S: Shader> RenderPass<'_, S> {
             let graphics = Some(GraphicsState { raster, ..self.state.clone() });
             let recipe = Recipe { program: S::PROGRAM, constants: S::constants(&variant), graphics };
             let pipeline = self.rec.gpu.pipeline(recipe, || Ok(()))?;
-            let (device, recording) = self.raw();
-            unsafe { device.cmd_bind_pipeline(recording, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+            self.rec.gpu.bind_compiled(self.rec.current.commands, S::PROGRAM, pipeline);
         }
         if self.faces.replace(faces) != Some(faces) {
             let (device, recording) = self.raw();

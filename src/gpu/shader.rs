@@ -56,6 +56,11 @@ impl Program {
         self.stages.iter().fold(vk::ShaderStageFlags::empty(), |flags, stage| flags | stage.kind.flag())
     }
 
+    pub(super) fn push_constant_range(&self) -> Option<vk::PushConstantRange> {
+        let range = vk::PushConstantRange::default().stage_flags(self.stage_flags()).size(self.push_size);
+        (self.push_size > 0).then_some(range)
+    }
+
     pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
         if self.is_compute() { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS }
     }
@@ -84,12 +89,13 @@ impl StageKind {
     }
 }
 
+#[derive(Hash)]
 pub struct Slot {
     pub binding: u32,
     pub kind: SlotKind,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum SlotKind {
     Uniform,
     ReadBuffer,

@@ -17,6 +17,8 @@ pub struct Tuning {
     /// Whether rays go through `VK_KHR_ray_query`, if the device has it. lavapipe's is slower than our own walk of a
     /// tree.
     pub ray_queries: bool,
+    /// Whether compiled compute shaders are kept on disk, as `shader_object.rs` does. A GPU's driver sees to that itself.
+    pub keeps_shader_binaries: bool,
     /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
     pub sorts_draws_by_state: bool,
     /// Occlusion culling costs more than it saves with fewer triangles than this...
@@ -46,6 +48,7 @@ impl Tuning {
         threads_per_tile: 64,
         splits_lighting: true,
         ray_queries: true,
+        keeps_shader_binaries: false,
         sorts_draws_by_state: true,
         occlusion_culling_triangles: 100_000.0,
         occlusion_culling_triangles_per_pixel: 0.0,
@@ -66,6 +69,7 @@ impl Tuning {
         threads_per_tile: 8,
         splits_lighting: false,
         ray_queries: false,
+        keeps_shader_binaries: true,
         sorts_draws_by_state: false,
         occlusion_culling_triangles: 0.0,
         occlusion_culling_triangles_per_pixel: 1.0 / 8.0,

@@ -56,6 +56,12 @@ impl Light {
         if self.kind == LightKind::Rectangle { (self.width * self.height / PI).sqrt() } else { self.radius }
     }
 
+    /// For a directional light, the tangent of its `radius`, which must stay finite.
+    pub(crate) fn angular_size(&self) -> f32 {
+        const WIDEST_DEGREES: f32 = 80.0;
+        self.radius.min(WIDEST_DEGREES).to_radians().tan()
+    }
+
     /// From an area light's centre to the middles of two of its edges.
     pub(crate) fn half_sides(&self) -> [DVec3; 2] {
         let forward = self.direction.as_dvec3().normalize_or(DVec3::NEG_Y);
