@@ -78,7 +78,7 @@ void main() {
         if (!has_hit) break;
 
         vertex = regular_vertex(path, face, CACHED_ROUGHNESS);
-        link.light += link.weight * emission_along(path, vertex);
+        link.light += link.weight * emission_along(path, face, vertex);
         if (last <= CACHED_VERTICES) {
             links[last++] = link;
             bool is_stored = last <= CACHED_VERTICES && can_be_cached(vertex);

@@ -50,11 +50,12 @@ void add_sharp_part(inout vec4 sum, out vec3 side, Meeting meeting, uint part, i
     vec2 place = place_in_picture(meeting.point.position);
     Path path = path_to(meeting.point.position, meeting.towards_viewer, next_number(random));
     float weight = direct_weight;
+    Face face;
     for (int count = 0; count < MOST_SHARP_VERTICES; count++) {
         PathVertex vertex = path_vertex(meeting);
         disperse(vertex, spectrum);
         uint followed = count == 0 ? part : followed_part(vertex);
-        if (count > 0) sum.rgb += weight * path.throughput * emission_along(path, vertex);
+        if (count > 0) sum.rgb += weight * path.throughput * emission_along(path, face, vertex);
         if (path.bounces > 0u) weight = indirect_weight;
         Scattering fainter;
         vec3 facet = sample_facet(vertex.bsdf, followed == COAT_PART, next_pair(random) * vec2(SHARE_OF_FACETS, 1.0));
@@ -74,7 +75,6 @@ void add_sharp_part(inout vec4 sum, out vec3 side, Meeting meeting, uint part, i
         }
         if (followed == 0u || !follow(path, vertex, onwards)) return;
 
-        Face face;
         vec3 fill;
         bool has_hit = advance(path, face, fill);
         path.throughput *= through_medium(path);

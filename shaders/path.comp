@@ -52,7 +52,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
         if (path.fill_reach == ENDLESS) path.fill_reach = fill_reach_at(-vertex.position.z, next_number(random));
 
         // What is emitted there.
-        add(tally, path, 0u, emission_along(path, vertex));
+        add(tally, path, 0u, emission_along(path, face, vertex));
         if (has_feature(SUBSURFACE_FEATURE)) enter_subsurface(path, vertex, random);
 
         // The integral, by one sample of each kind of light source...

@@ -31,8 +31,11 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
     vec3 v = bsdf.brdf.v;
     fainter = Scattering(ABSORBED, v, vec3(0.0), 0.0, 0.0);
     if (part != THROUGH_PART) {
-        Reflection albedo = reflection_albedo(bsdf);
-        vec3 weight = part == COAT_PART ? albedo.coat : albedo.gloss;
+        // The fitted albedo would make a metal up to 2% too bright.
+        Brdf brdf = bsdf.brdf;
+        vec3 fresnel = base_fresnel(brdf, bsdf.lobes, saturate(dot(v, facet)));
+        vec3 gloss = is_matte(bsdf.shading) ? vec3(0.0) : bsdf.gloss_weight * brdf.tint * brdf.v_past_coat * fresnel;
+        vec3 weight = part == COAT_PART ? reflection_albedo(bsdf).coat : gloss;
         return Scattering(GLOSSY_REFLECTION, inner_reflection(bsdf, facet), weight, 0.0, 0.0);
     }
     if (!bsdf.interior.is_solid || bsdf.clear > 0.5) return Scattering(STRAIGHT_ON, -v, through_albedo(bsdf), 0.0, 0.0);

@@ -4,6 +4,7 @@
 #include "../lib/lights.glsl"
 #include "../lib/random.glsl"
 #include "../lib/sampling.glsl"
+#include "../lib/spherical_triangle.glsl"
 
 // The kinds of source, which are sampled each in its own way.
 const uint LAMP_SOURCES = 1u;
@@ -111,13 +112,25 @@ LightSample sample_lamps(vec3 position, vec3 normal, vec2 choice, out uint chose
 
 vec3 emitted_radiance(Material material) { return material.emission_color * (view.emission_scale * view.exposure); }
 
-// By solid angle, for a point of this material at this distance and cosine.
-float emitter_density(uint material, float distance, float cosine) {
-    float by_area = sources.emitter_density * average(materials[material].factors.emission_color);
-    return by_area * distance * distance / max(cosine, 1e-9);
+// A triangle that looks larger than this is sampled by solid angle. By area, the few points that lie nearest would show
+// as specks, as on the ceiling around a lamp.
+const float LARGE_SOLID_ANGLE = 0.01;
+
+mat3 corners_from(Face face, vec3 position) { return face.corners - mat3(position, position, position); }
+
+// By solid angle, with which `sample_emitters` finds a point of a triangle that fills this much of the view.
+float emitter_density(Face face, vec3 position, float solid_angle) {
+    float by_area = sources.emitter_density * average(materials[face.part.material].factors.emission_color);
+    if (solid_angle > LARGE_SOLID_ANGLE) {
+        float area = 0.5 * abs(dot(cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]),
+                                   face.normal));
+        return by_area * area / solid_angle;
+    }
+    vec3 offset = face.position - position;
+    return by_area * dot(offset, offset) / max(abs(dot(unit(offset), face.normal)), 1e-9);
 }
 
-// A triangle by its power, and a point of it by area.
+// A triangle by its power, and then a point of it.
 LightSample sample_emitters(vec3 position, vec2 u) {
     uint first = 0u;
     for (uint count = sources.emitter_count; count > 1u; count -= count / 2u) {
@@ -128,10 +141,16 @@ LightSample sample_emitters(vec3 position, vec2 u) {
     u.x = saturate((u.x - below) / (emitter.share_up_to - below));
 
     Face face = face_at(Hit(emitter.instance, emitter.triangle, sample_triangle(u)), position);
+    mat3 corners = corners_from(face, position);
+    SphericalTriangle seen = spherical_triangle(corners);
+    if (seen.solid_angle > LARGE_SOLID_ANGLE) {
+        face.weights = weights_towards(corners / length(corners[0]), sample_spherical_triangle(seen, u));
+        face.position = face.corners * face.weights;
+    }
     Material material = scene_point(face).surface.material;
     float distance = length(face.position - position);
     vec3 direction = (face.position - position) / max(distance, TINY);
-    float density = emitter_density(face.part.material, distance, -dot(direction, face.normal));
+    float density = emitter_density(face, position, seen.solid_angle);
     float opacity = coverage(material.opacity, materials[face.part.material].alpha_cutoff);
     return LightSample(direction, distance, opacity * emitted_radiance(material) / max(density, TINY), density, 0.0);
 }

@@ -128,7 +128,7 @@ Reflected reflected_light(Path path, PathVertex vertex, Start start, vec2 pixel,
 
         // ...or at a further vertex.
         vertex = regular_vertex(path, face, REGULAR_ROUGHNESS);
-        add_light(sum, is_direct, path.throughput * emission_along(path, vertex));
+        add_light(sum, is_direct, path.throughput * emission_along(path, face, vertex));
         bool is_minor = start.may_blur || (path.roughness > REGULAR_ROUGHNESS && path.bounces > 1u);
         if (has_feature(FILL_FEATURE) && path.fill_reach > 0.0 && is_minor && !is_transparent(vertex)) {
             sum.indirect += path.throughput * guessed_fill(path, vertex);

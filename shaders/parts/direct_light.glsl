@@ -75,6 +75,8 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
     bool casts_shadows = true;
     uint passage = SOLIDS_BLOCK;
     vec3 aim = source.direction;
+    // From the vertex itself, rounding could put an emitter's own plane above the horizon.
+    vec3 above = scaled_sum(vertex.face_normal, vertex.clearance, vertex.position);
     if (has_sources(LAMP_SOURCES) && kind == LAMP_SOURCES) {
         uint lamp;
         source = sample_lamps(vertex.position, vertex.frame[2], next_pair(random), lamp);
@@ -84,12 +86,12 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
         passage = passage_for(lamps[lamp], finds_caustics);
     }
     if (has_sources(EMITTER_SOURCES) && kind == EMITTER_SOURCES) {
-        source = sample_emitters(vertex.position, u);
+        source = sample_emitters(above, u);
         aim = source.direction;
     }
     if (has_sources(AREA_SOURCES) && kind == AREA_SOURCES) {
         uint chosen;
-        source = sample_area_lights(vertex.position, next_number(random), u, chosen);
+        source = sample_area_lights(above, next_number(random), u, chosen);
         aim = source.direction;
         casts_shadows = area_lights[chosen].casts_shadows != 0u;
     }
@@ -107,7 +109,7 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
 
     Ray ray = Ray(ray_origin(vertex, l), aim, source.distance);
     if (kind == EMITTER_SOURCES || kind == AREA_SOURCES) {
-        vec3 to_source = scaled_sum(aim, source.distance, vertex.position) - ray.origin;
+        vec3 to_source = scaled_sum(aim, source.distance, above) - ray.origin;
         ray = Ray(ray.origin, unit(to_source), 0.999 * length(to_source) - 4.0 * vertex.clearance);
     }
     if (casts_shadows && largest(light.unshadowed) > 0.0) light.visibility = visibility(ray, passage);

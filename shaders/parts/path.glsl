@@ -102,14 +102,13 @@ vec3 through_medium(Path path) {
     return attenuation(record, path.ray.reach < ENDLESS ? path.ray.reach : record.thickness);
 }
 
-// What the vertex emits along the path, as far as shadow rays haven't counted it.
-vec3 emission_along(Path path, PathVertex vertex) {
+// What the vertex on a face emits along the path, as far as shadow rays haven't counted it.
+vec3 emission_along(Path path, Face face, PathVertex vertex) {
     if (!has_feature(EMISSION_FEATURE)) return vec3(0.0);
     vec3 emitted = vertex.bsdf.material.opacity * emitted_radiance(vertex.bsdf.material);
     if (!has_sources(EMITTER_SOURCES) || path.last_density == 0.0 || largest(emitted) == 0.0) return emitted;
-    float cosine = abs(dot(vertex.face_normal, path.ray.direction));
-    float density = emitter_density(vertex.material_index, distance(path.last_position, vertex.position), cosine);
-    return emitted * mis_weight(path.last_density, density);
+    float solid_angle = spherical_triangle(corners_from(face, path.last_position)).solid_angle;
+    return emitted * mis_weight(path.last_density, emitter_density(face, path.last_position, solid_angle));
 }
 
 // The area lights that the path's ray passes before `reach`, as far as shadow rays haven't counted them.
@@ -166,7 +165,7 @@ bool follow(inout Path path, PathVertex vertex, Scattering scattering) {
     if (!is_straight) {
         bool is_matte = scattering.event == MATTE_REFLECTION;
         path.bounces++;
-        path.last_position = vertex.position;
+        path.last_position = path.ray.origin;
         path.last_density = scattering.density;
         path.was_matte = is_matte;
         if (is_matte || scattering.event == GLOSSY_REFLECTION) path.sees_background = false;

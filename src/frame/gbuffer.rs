@@ -190,6 +190,8 @@ impl Gbuffer {
         pass.scissor(area.corner(), area.size_within(view.size));
 
         let pixel_variance = PIXEL_VARIANCE / (view.sample.count * view.tile.stride.pow(2)) as f32;
+        // Over a traced picture's samples, the codes' mean is the true colour.
+        let rounding = if view.plan.traced() { view.sample_share + 0.5 / view.sample.count as f32 } else { 0.5 };
         for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(list.draws) {
             let index = material as usize;
             let variant = variant(scene, view, kind, planes, scene.materials.each[index]);
@@ -213,7 +215,7 @@ impl Gbuffer {
                 }
                 pass.material(&scene.materials.sets[index]);
                 pass.push(GbufferPush {
-                    color_words: color_words(&scene.materials.sources[index]),
+                    color_words: color_words(&scene.materials.sources[index], rounding),
                     material_index: material,
                     pixel_variance,
                     is_first_layer: nearer.is_none().into(),
@@ -241,12 +243,12 @@ impl Gbuffer {
     }
 }
 
-/// The shader's `pack_color`. lavapipe would work these out again for every block of 4 x 4 pixels.
-fn color_words(material: &Material) -> UVec3 {
-    let pack = |color: Vec3, fraction| {
-        u32::from_le_bytes(
-            (255.0 * color.map(f32::sqrt).extend(fraction)).to_array().map(|code| code.round_ties_even() as u8),
-        )
+/// The shader's `pack_color`. lavapipe would work these out again for every block of 4 x 4 pixels. `rounding` is added
+/// to a colour's codes before they are rounded down.
+fn color_words(material: &Material, rounding: f32) -> UVec3 {
+    let pack = |color: Vec3, fraction: f32| {
+        let codes = (255.0 * color.map(f32::sqrt) + rounding).extend((255.0 * fraction).round_ties_even());
+        u32::from_le_bytes(codes.to_array().map(|code| code as u8))
     };
     let Material { base_color, metallic, specular_color, ambient_exposure, coat_color, coat, .. } = *material;
     UVec3::new(pack(base_color, metallic), pack(specular_color, ambient_exposure), pack(coat_color, coat))
