@@ -6,6 +6,7 @@
 #include "lib/bounce_cells.glsl"
 #include "parts/quick_path.glsl"
 #include "inputs/cache.glsl"
+#include "inputs/sites.glsl"
 #include "parts/cached_path.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -30,7 +31,7 @@ mat3 some_orbit(vec2 u) {
 }
 
 // The eye stops short of anything in its way, so that a room's cells never get the light outside its walls.
-bool look_around(inout Sampler random, out Face face, out vec3 direction) {
+bool look_around(inout Sampler random, out Face face, out vec3 via, out vec3 direction) {
     const float WIDER = 1.2;  // than the picture
     mat3 orbit = some_orbit(next_pair(random));
     Ray sight = camera_ray(view.size * (0.5 + WIDER * (next_pair(random) - 0.5)));
@@ -39,14 +40,25 @@ bool look_around(inout Sampler random, out Face face, out vec3 direction) {
     direction = orbit * sight.direction;
 
     Ray ray = Ray(sight.origin, unit(way), length(way));
-    Hit hit;
-    bool has_hit = false;
-    [[dont_unroll]] for (int leg = 0; leg < 2; leg++) {
-        has_hit = trace(ray, false, hit);
-        if (leg == 0) ray = Ray(scaled_sum(ray.direction, 0.95 * ray.reach, ray.origin), direction, ENDLESS);
+    bool looks_through_mirrors = next_number(random) < 0.7;
+    [[dont_unroll]] for (int leg = 0; leg < 3; leg++) {
+        Hit hit;
+        bool has_hit = trace(ray, false, hit);
+        if (leg == 0) {
+            ray = Ray(scaled_sum(ray.direction, 0.95 * ray.reach, ray.origin), direction, ENDLESS);
+            continue;
+        }
+        if (!has_hit) return leg > 1;
+        face = face_at(hit, ray.origin);
+        direction = ray.direction;
+        if (leg == 1) via = face.position;
+        // What a mirror shows needs its light too.
+        MaterialSites sites = material_sites[face.part.material];
+        bool is_mirror = (sites.sharp & sites.apart & (GLOSS_PART | COAT_PART)) != 0u;
+        if (!is_mirror || !looks_through_mirrors) break;
+        ray = Ray(face.position + clearance_of(face) * face.normal, reflect(direction, face.normal), ENDLESS);
     }
-    if (has_hit) face = face_at(hit, ray.origin);
-    return has_hit;
+    return true;
 }
 
 // `value` is in steps, and `u` rounds it up or down by chance.
@@ -66,8 +78,9 @@ void store(BounceAddress address, vec4 value, float u) {
 void main() {
     Sampler random = pixel_sampler(after_first_reads(ivec2(gl_GlobalInvocationID.xy)), 0u, 1u, stream);
     Face face;
+    vec3 via;
     vec3 direction;
-    if (!look_around(random, face, direction)) return;
+    if (!look_around(random, face, via, direction)) return;
     vec3 normal = scene_point(face).surface.normal;
     Meeting meeting = white_matte(face.position, normal, clearance_of(face));
     meeting.point.face_normal = face.normal;
@@ -86,7 +99,8 @@ void main() {
     for (uint copy = 0u; copy < COPIES; copy++) {
         Sampler own = one_of(random, copy, COPIES, 1u);
         vec4 noise = SPREAD * (vec4(next_pair(own), next_pair(own)) - 0.5);
-        BounceAddress address = bounce_address(grid, world_from_view * face.position, world_from_view * normal, noise);
+        BounceAddress address = bounce_address(grid, world_from_view * face.position, world_from_view * via,
+                                               world_from_view * normal, noise);
         store(address, value, next_number(own));
     }
 }

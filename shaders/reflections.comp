@@ -35,7 +35,7 @@ mat4 pooled_rays(ivec2 quad, vec4 alphas) {
         for (int x = first; x <= last; x++) {
             ivec2 texel = clamp(2 * quad + (shares ? 2 : 1) * ivec2(x, y), ivec2(0), ivec2(view.size) - 1);
             uvec4 words = texelFetch(rays, texel, 0);
-            Ray ray = unpack_ray(words);
+            LobeRay ray = unpack_ray(words);
             vec4 turn_x = normals[0] - ray.normal.x;
             vec4 turn_y = normals[1] - ray.normal.y;
             vec4 turn_z = normals[2] - ray.normal.z;

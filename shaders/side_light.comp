@@ -1,6 +1,6 @@
 #version 460
-// Adds the faint light that branches off the rays of mirrors.comp. One path a pixel found it, so it would show as grain.
-// Each pixel takes the mean of its nearest neighbours on the same face.
+// Adds the faint light that branches off the rays of mirrors.comp. One path a pixel found it, so it would show as
+// grain. Each pixel takes the mean of its nearest neighbours on the same face.
 
 #include "inputs/gbuffer.glsl"
 #include "lib/traced_light.glsl"

@@ -95,7 +95,8 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
     }
     let gbuffer = gbuffer::draw(rec, scene, view)?;
     let occlusion = occlusion::run(rec, view, &gbuffer)?;
-    let bounced = bounced_light::look_up(rec, scene, view, &gbuffer, history.bounced_light.as_ref())?;
+    let kept_light = bounced_light::Lookup::new(rec, scene, view, history.bounced_light.as_ref())?;
+    let bounced = bounced_light::look_up(rec, view, &gbuffer, kept_light.as_ref())?;
 
     let lights = LightingInputs::new(rec, scene, view, &shadows, &occlusion)?.with_bounced_light(bounced);
     // This sorts the tiles, fills the background and culls the lights too.
@@ -103,7 +104,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
         lighting::run(rec, &lights, &gbuffer)?;
     compose::run(rec, &lights, &gbuffer, traced, &mut subsurface_irradiance, &mut radiance)?;
     subsurface::run(rec, view, &gbuffer, subsurface_irradiance, &mut radiance)?;
-    reflections::run(rec, view, &gbuffer, specular_lobe, &mut radiance)?;
+    reflections::run(rec, &lights, &gbuffer, specular_lobe, kept_light.as_ref(), &mut radiance)?;
     transparency::run(rec, &lights, &gbuffer, traced, &mut history.layer_count, &mut radiance)?;
     inspect::run(rec, scene, view, &gbuffer, &shadows, &mut radiance)?;
     photograph(rec, scene, view, Some(&gbuffer), radiance, &mut history.camera)

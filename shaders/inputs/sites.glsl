@@ -1,6 +1,7 @@
 // Where the hybrid method measures light. Each part of a pixel's BSDF has a site: the pixel's own surface if that part
 // is rough, and if it is sharp the first rough surface that it shows (primary surface replacement: Zimmer et al. 2015).
 // It takes binding 64, and follows parts/quick_path.glsl and cache.glsl.
+#include "../parts/open_environment.glsl"
 
 // Each is a mask of parts of the BSDF.
 struct MaterialSites {
@@ -66,27 +67,6 @@ vec3 unknown_light(PathVertex vertex, bool is_unlit) {
     float radiance = sources.emitters_radiance + (1.001 - trust_in_environment()) * sources.typical_radiance;
     if (has_sources(LAMP_SOURCES) && is_unlit && !sums_lamps(is_unlit)) radiance += sources.typical_radiance;
     return (radiance + open_area_lights(vertex.position, vertex.frame[2])) * bsdf_albedo(vertex.bsdf) + TINY;
-}
-
-// The split sum of the lighting pass.
-vec3 unshadowed_environment(PathVertex vertex) {
-    if (!has_feature(SKY_FEATURE | FILL_FEATURE)) return vec3(0.0);
-    Bsdf bsdf = vertex.bsdf;
-    Brdf brdf = bsdf.brdf;
-    vec3 normal = vertex.frame[2];
-    vec3 towards_viewer = vertex.frame * brdf.v;
-    Reflection albedo = reflection_albedo(bsdf);
-    vec3 gloss = min(albedo.gloss, bsdf.gloss_weight * brdf.gloss_share);
-    vec3 light = (albedo.diffuse + albedo.sheen + albedo.gloss - gloss) * matte_radiance(normal);
-    int lobe_count = (SCENE_LOBES & COAT_LOBE) != 0u ? 2 : 1;
-    [[dont_unroll]] for (int lobe = 0; lobe < lobe_count; lobe++) {
-        bool is_coat = lobe == 1;
-        vec3 share = is_coat ? albedo.coat : gloss;
-        vec3 tangent = is_coat ? vertex.frame * vec3(brdf.coat_turn.x, -brdf.coat_turn.y, 0.0) : vertex.frame[0];
-        vec2 alpha = is_coat ? brdf.coat.alpha : brdf.base.alpha;
-        if (largest(share) > 0.0) light += share * glossy_radiance(towards_viewer, normal, tangent, alpha);
-    }
-    return bsdf.material.ambient_exposure * light;
 }
 
 // What a site would reflect if nothing were in the way, with no noise. Its direct light is measured as a share of this,

@@ -29,9 +29,9 @@ struct BounceAddress {
 };
 
 // `noise` is four numbers from -0.5 to 0.5, which move the point to a neighbouring cell, size or facing as often as it
-// is near that. Their mean over many is an interpolation.
-BounceAddress bounce_address(BounceGrid grid, vec3 position, vec3 normal, vec4 noise) {
-    float wanted_size = grid.size_at_eye + grid.size_per_distance * length(position);
+// is near that. Their mean over many is an interpolation. `via` is the mirror that it is seen in, or the point itself.
+BounceAddress bounce_address(BounceGrid grid, vec3 position, vec3 via, vec3 normal, vec4 noise) {
+    float wanted_size = grid.size_at_eye + grid.size_per_distance * (length(via) + distance(via, position));
     float level = round(log2(max(wanted_size, TINY)) + noise.w);
     vec3 along_surface = frame_around(normal) * vec3(noise.xy, 0.0);
     // The odd offsets keep level and upright surfaces away from the edges of cells.

@@ -1,4 +1,4 @@
-// A triangle as a point sees it, and directions that are evenly spread over that. Its corners are relative to the point.
+// A triangle as a point sees it, and directions that are evenly spread over that. Corners are relative to the point.
 #ifndef SPHERICAL_TRIANGLE_GLSL
 #define SPHERICAL_TRIANGLE_GLSL
 

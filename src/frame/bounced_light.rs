@@ -5,14 +5,14 @@ use super::{
     area::interleaved_rows,
     gather::Surroundings,
     gbuffer::Gbuffer,
-    pre_exposure,
+    pre_exposure, sites,
     tracer::{Tracer, traced_variant},
     view::View,
 };
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
     gpu_scene::GpuScene,
-    shaders::{self, BOUNCE_SLOTS, BounceCell, BounceGrid, BounceLookupPush, BouncePathsPush, CameraInput},
+    shaders::{self, BOUNCE_SLOTS, BounceCell, BounceGrid, BouncePathsPush, CameraInput, KeptLight, KeptLightInput},
 };
 use anyhow::Result;
 use glam::{DVec3, UVec3};
@@ -29,17 +29,25 @@ pub struct BouncedLight {
     grid: BounceGrid,
     /// Of the grid's space.
     origin: DVec3,
+    /// Whether any opaque material is smooth enough for `mirror_rays.comp`.
+    pub has_mirrors: bool,
+}
+
+/// The same, as one view looks it up.
+pub struct Lookup<'a> {
+    pub light: &'a BouncedLight,
+    uniform: Buffer<KeptLight>,
 }
 
 impl BouncedLight {
-    pub fn empty(rec: &mut Recorder, view: &View) -> Result<Self> {
+    pub fn empty(rec: &mut Recorder, scene: &GpuScene, view: &View) -> Result<Self> {
         let mut cells = Buffer::new(rec.gpu(), "bounce_cells", BOUNCE_SLOTS as usize)?;
         rec.clear_buffer("bounce_paths", &mut cells)?;
         let perspective = view.parameters.perspective;
         let cell_size = CELL_SHARE * view.picture_height();
         let grid =
             BounceGrid { size_at_eye: cell_size * (1.0 - perspective), size_per_distance: cell_size * perspective };
-        Ok(Self { cells, grid, origin: view.camera.position })
+        Ok(Self { cells, grid, origin: view.camera.position, has_mirrors: sites::has_mirrors(scene) })
     }
 
     /// For about a path a pixel, as noise shows less in a small picture.
@@ -61,6 +69,7 @@ impl BouncedLight {
             rays: tracer.rays(),
             sources: tracer.sources(),
             cache: around.cache.input(),
+            sites: around.sites(),
             ground_map: &around.ground_map,
             bounces: &mut self.cells,
         };
@@ -68,24 +77,30 @@ impl BouncedLight {
     }
 }
 
-/// Its picture on a G-buffer, at half size. `None` if there is none, or the frame has no use for it.
-pub fn look_up(
-    rec: &mut Recorder,
-    scene: &GpuScene,
-    view: &View,
-    gbuffer: &Gbuffer,
-    kept: Option<&BouncedLight>,
-) -> Result<Option<Image>> {
-    let Some(kept) = kept.filter(|_| view.plan.bounced_light) else { return Ok(None) };
+impl<'a> Lookup<'a> {
+    /// `None` if no light is kept, or the frame has no use for it.
+    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kept: Option<&'a BouncedLight>) -> Result<Option<Self>> {
+        let Some(light) = kept.filter(|_| view.plan.bounced_light) else { return Ok(None) };
+        let uniform = KeptLight {
+            eye: (view.camera.position - light.origin).as_vec3(),
+            typical_radiance: view.parameters.exposure * pre_exposure::typical_radiance(scene),
+            grid: light.grid,
+            ..Default::default()
+        };
+        Ok(Some(Self { light, uniform: rec.upload("kept_light", &[uniform])? }))
+    }
+
+    pub fn input(&self) -> KeptLightInput<'_> {
+        KeptLightInput { kept: &self.uniform, bounces: &self.light.cells }
+    }
+}
+
+/// Its picture on a G-buffer, at half size.
+pub fn look_up(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, kept: Option<&Lookup>) -> Result<Option<Image>> {
+    let Some(kept) = kept else { return Ok(None) };
     let size = (view.size + 1) / 2;
     let mut bounced = rec.image("bounced_light", FORMAT, size)?;
-    let push = BounceLookupPush {
-        eye: (view.camera.position - kept.origin).as_vec3(),
-        typical_radiance: view.parameters.exposure * pre_exposure::typical_radiance(scene),
-        grid: kept.grid,
-        ..Default::default()
-    };
-    let shader = shaders::BounceLookup { gbuffer: gbuffer.input(view), bounces: &kept.cells, bounced: &mut bounced };
-    rec.dispatch(interleaved_rows(size), (), push, shader)?;
+    let shader = shaders::BounceLookup { gbuffer: gbuffer.input(view), kept_light: kept.input(), bounced: &mut bounced };
+    rec.dispatch(interleaved_rows(size), (), (), shader)?;
     Ok(Some(bounced))
 }

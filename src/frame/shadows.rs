@@ -128,7 +128,8 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, drawn: &mut Optio
     let rounding = f32::EPSILON * scene.largest_radius as f32;
     let layout = shaders::Atlas { maps: grid.as_vec2(), map_size: map_size as f32, rounding };
     let any_soft = lights.iter().any(|light| light.round_radius() > 0.0);
-    let taps = if view.plan.temporal && view.plan.bounced_light { DRAFT_TAPS } else { SOFT_TAPS };
+    let is_draft = view.plan.temporal && view.plan.bounced_light;
+    let taps = if is_draft && !rec.gpu().tuning.smooth_shadows_while_moving { DRAFT_TAPS } else { SOFT_TAPS };
     Ok(Shadows {
         soft_taps: if any_soft { taps } else { 0 },
         is_tinted,

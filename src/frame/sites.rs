@@ -24,6 +24,11 @@ pub fn parts_apart(scene: &GpuScene, view: &View, sites: &[MaterialSites], are_p
     drawn.fold(0, |parts, (sites, _)| parts | sites.apart)
 }
 
+pub fn has_mirrors(scene: &GpuScene) -> bool {
+    let is_mirror = |sites: MaterialSites| sites.sharp & sites.apart & (GLOSS_PART | COAT_PART) != 0;
+    of_materials(scene).into_iter().zip(&scene.materials.each).any(|(sites, it)| is_mirror(sites) && !it.translucent)
+}
+
 fn of_material(material: &Material, features: &Features, settings: &Settings) -> MaterialSites {
     let is_mapped = |key| material.maps.contains_key(&key);
     // A map can only lower its key.

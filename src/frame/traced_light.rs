@@ -150,7 +150,7 @@ impl TracedLight {
             Step::GroundMap => surroundings.ground_map = ground_map(rec, &tracer, gbuffer, surroundings)?,
             Step::Cache => surroundings.cache.fill(rec, &tracer, gbuffer, &surroundings.ground_map)?,
             Step::Bounced(step) => {
-                let mut bounced = self.bounced.take().map_or_else(|| BouncedLight::empty(rec, view), Ok)?;
+                let mut bounced = self.bounced.take().map_or_else(|| BouncedLight::empty(rec, scene, view), Ok)?;
                 bounced.measure(rec, &tracer, surroundings, step)?;
                 self.bounced = Some(bounced);
             }

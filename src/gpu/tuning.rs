@@ -17,7 +17,7 @@ pub struct Tuning {
     /// Whether rays go through `VK_KHR_ray_query`, if the device has it. lavapipe's is slower than our own walk of a
     /// tree.
     pub ray_queries: bool,
-    /// Whether compiled compute shaders are kept on disk, as `shader_object.rs` does. A GPU's driver sees to that itself.
+    /// Whether compiled compute shaders are kept on disk, by `shader_object.rs`. A GPU's driver does that itself.
     pub keeps_shader_binaries: bool,
     /// A GPU gains more from few changes of state than from strict depth order, and a software driver the opposite.
     pub sorts_draws_by_state: bool,
@@ -28,6 +28,9 @@ pub struct Tuning {
     /// Whether a moving view has anisotropic filtering, as a still picture always does. It costs a software driver up
     /// to ten times as much as trilinear.
     pub anisotropic_while_moving: bool,
+    /// Whether soft shadows get all their taps in the viewer's frames on the way to a traced picture. With few they
+    /// are stippled, but all are too slow for a software driver.
+    pub smooth_shadows_while_moving: bool,
     /// The most work in one submission, which the system's watchdog allows about two seconds. One unit is the shading
     /// of one pixel by one light, of which an old laptop does 2^29 a second.
     pub work_per_submission: u64,
@@ -53,6 +56,7 @@ impl Tuning {
         occlusion_culling_triangles: 100_000.0,
         occlusion_culling_triangles_per_pixel: 0.0,
         anisotropic_while_moving: true,
+        smooth_shadows_while_moving: true,
         work_per_submission: 1 << 32,
         traced_pixels_per_step: 1 << 22,
         first_draft_scale: 1.0,
@@ -74,6 +78,7 @@ impl Tuning {
         occlusion_culling_triangles: 0.0,
         occlusion_culling_triangles_per_pixel: 1.0 / 8.0,
         anisotropic_while_moving: false,
+        smooth_shadows_while_moving: false,
         work_per_submission: 1 << 32,
         traced_pixels_per_step: 1 << 16,
         first_draft_scale: 0.5,

@@ -71,6 +71,22 @@ fn a_mirror_shows_an_area_light_that_the_camera_doesnt_see() {
 }
 
 #[test]
+fn a_traced_picture_has_a_surfaces_true_colour_and_a_mirrors_true_reflectance() {
+    let shown = |material: Material, height: f64| {
+        let mut scene = floor_under(rectangle());
+        scene.materials[0] = material;
+        scene.camera = Camera { up: DVec3::NEG_Z, ..looking(height * DVec3::Y, DVec3::ZERO, FLAT) }.into();
+        traced(Method::Hybrid, &scene, 40).around(20, 20, 2)
+    };
+    // Even black has a trace of gloss.
+    let [black, dark, white] = [0.0, 0.07, 1.0].map(|albedo| shown(matte(albedo), 0.1));
+    // 0.07 lies halfway between two of the G-buffer's codes, which are 1.5% to either side.
+    assert_close(dark - black, 0.07 * (white - black), 0.004, 0.0, "matte");
+    let silver = Material { base_color: Vec3::splat(0.9), edge_tint: Vec3::ONE, ..white_metal(0.0) };
+    assert_close(shown(silver, 2.0), Vec3::splat(0.9 * 10.0), 0.004, 0.0, "a mirror");
+}
+
+#[test]
 fn a_ground_keeps_all_its_light_where_nothing_hides_an_area_light() {
     let half_buried = Light { position: DVec3::new(-1.5, 0.1, 0.0), direction: Vec3::X, ..rectangle() };
     let mut scene = floor_under(half_buried);

@@ -67,3 +67,20 @@ fn a_view_in_orbit_keeps_the_light_of_the_picture_that_it_left() {
         assert_close(moving.around(x, y, 15), still.around(x, y, 15), 0.1, 0.0, (x, y));
     }
 }
+
+#[test]
+fn a_mirror_in_orbit_shows_what_is_behind_the_camera_with_its_bounced_light() {
+    let mut scene = room();
+    scene.materials[1] = white_metal(0.0);
+    scene.instances.push(square(1, 0.9, [0.0, 0.0, -1.5]));
+    let camera = |x: f64| looking(DVec3::new(x, 0.0, 0.0), 1.5 * DVec3::NEG_Z, Projection::Perspective { fov: 40.0 });
+    let cameras = Vec::from_iter((0..=10).map(|step| camera(-0.02 * f64::from(step))));
+    let shot = Shot { linear: true, ..shot((160, 160)) };
+    let Picture::Linear(moving) = renderer().orbit(&scene, &shot, &cameras).unwrap().last_picture else { panic!() };
+    let moving = Values(moving);
+
+    let still = traced(Method::Hybrid, &Scene { camera: cameras[10].into(), ..scene }, 160);
+    for (x, y) in [(40, 40), (120, 40), (80, 80), (40, 120)] {
+        assert_close(moving.around(x, y, 15), still.around(x, y, 15), 0.1, 0.0, (x, y));
+    }
+}

@@ -34,6 +34,18 @@ fn a_slab_shifts_what_is_behind_it_by_snells_law_and_absorbs_by_beers() {
 }
 
 #[test]
+fn smooth_glass_keeps_a_far_edge_sharp() {
+    let mut instances = block(0, [2.0, 2.0, 0.5]);
+    instances.push(square(1, 50.0, [50.0, 0.0, -200.0]));
+    let scene = in_the_dark(glass(), instances);
+    for method in TRACED {
+        let picture = traced(method, &scene, 64);
+        let lit = picture.around(36, 32, 2).x;
+        assert!(lit > 0.85 && picture.around(27, 32, 2).x < 0.002 * lit, "{method}");
+    }
+}
+
+#[test]
 fn a_prism_turns_the_view_by_total_internal_reflection() {
     let front = square(0, 1.0, [0.0, 0.0, 1.0]);
     let side = panel(0, DVec3::X, DVec3::NEG_Z, DVec3::Y);

@@ -65,6 +65,16 @@ fn a_rectangle_lights_a_floor_by_its_form_factor() {
 }
 
 #[test]
+fn a_flat_emitter_doesnt_light_itself() {
+    let white = Material { base_color: Vec3::ONE, ..emitter(Vec3::ONE) };
+    let mut scene = lit_by_emitters(vec![white], vec![floor(0, 4.0)]);
+    scene.camera = looking(DVec3::new(0.3, 1.0, 0.7), DVec3::ZERO, Projection::default()).into();
+    for method in TRACED {
+        assert_same_radiance(&traced(method, &scene, 32).all(), &[Vec3::ONE; 32 * 32], 1e-3, method);
+    }
+}
+
+#[test]
 fn a_mirror_shows_what_is_behind_the_camera() {
     let materials = vec![white_metal(0.0), matte(0.5), matte(0.0)];
     let facing_back = |material, size: f64, center| panel(material, center, size * DVec3::NEG_X, size * DVec3::Y);

@@ -7,6 +7,7 @@ use burnish::{
     scene::{Loader, Scene},
 };
 use image::RgbaImage;
+use std::{collections::BTreeMap, fs};
 
 /// Glass, skin, maps, shadows and culled lights.
 fn busy_scene() -> Scene {
@@ -48,4 +49,27 @@ fn a_still_picture_keeps_a_maps_detail_at_a_grazing_angle() {
     let row = channel(&scene, (256, 256), burnish::Channel::BaseColor).row(128);
     let contrast = row.iter().map(|color| (color.x - 0.5).abs()).sum::<f32>() / 256.0;
     assert!(contrast > 0.2, "{contrast}");
+}
+
+#[test]
+#[ignore = "Debian 12's driver has no shader objects; .ci/run has a current one"]
+fn compiled_shaders_are_kept_for_the_next_run_and_replaced_if_damaged() {
+    let folder = Folder::with_knot();
+    let render = || {
+        let mut command = folder.command("render knot.toml --size 64x64 -o -");
+        exits_with(0, command.env("BURNISH_TUNING", "software").env("MESA_SHADER_CACHE_DIR", folder.path(""))).stdout
+    };
+    let kept = || {
+        let files = fs::read_dir(folder.path("burnish/shaders")).unwrap().map(Result::unwrap);
+        BTreeMap::from_iter(files.map(|file| (file.path(), file.metadata().unwrap().modified().unwrap())))
+    };
+    let picture = render();
+    let after_first_run = kept();
+    assert!(render() == picture);
+    assert_eq!(kept(), after_first_run);
+
+    let damaged = after_first_run.keys().next().unwrap();
+    fs::write(damaged, [0; 64]).unwrap();
+    assert!(render() == picture);
+    assert!(fs::metadata(damaged).unwrap().len() > 64);
 }
