@@ -32,7 +32,7 @@ bool can_be_cached(PathVertex vertex) {
 // One sample of each kind of source.
 vec3 all_direct_light(PathVertex vertex, inout Sampler random) {
     vec3 sum = vec3(0.0);
-    for (uint kinds = SOURCES; kinds != 0u;) {
+    for (uint kinds = sources_at(vertex); kinds != 0u;) {
         DirectLight light = shaded_direct_light(vertex, take_source_kind(kinds), 1.0, false, random);
         sum += light.unshadowed * light.visibility;
     }

@@ -29,6 +29,8 @@ layout(binding = 12) writeonly uniform image2D wider_deviations;
 
 const float DIRECT_CAUTION = 1.5;
 const float INDIRECT_CAUTION = 1.6;
+// Bounced light has little fine detail, and its fireflies may come in pairs.
+const float FINE_INDIRECT_CAUTION = 2.8;
 
 struct Sums {
     vec4 blur;
@@ -107,14 +109,16 @@ void main() {
 
     // On the bare ground even a pair of specks would show.
     if (guide.is_ground && spacing == 2) of_direct.strongest += of_direct.second_strongest;
+    if (spacing == 2) of_indirect.strongest += of_indirect.second_strongest;
 
     // With few taps, the two energies say less.
     float doubt = sqrt(4.4 / weights);
     ivec2 texel = pixel + ivec2(0, first_row);
     vec4 direct_light =
         with_detail(texelFetch(earlier_direct, texel, 0), blurs_of_direct(pixel), of_direct, doubt * DIRECT_CAUTION);
+    float indirect_caution = spacing <= 4 ? FINE_INDIRECT_CAUTION : INDIRECT_CAUTION;
     vec4 indirect_light = with_detail(texelFetch(earlier_indirect, texel, 0), blurs_of_indirect(pixel), of_indirect,
-                                      doubt * INDIRECT_CAUTION);
+                                      doubt * indirect_caution);
     // The split sum is some percent off. The rays have measured by how much, which counts as far as it is free of
     // noise.
     const float USUAL_ERROR = 0.02;

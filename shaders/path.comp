@@ -56,7 +56,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
         if (has_feature(SUBSURFACE_FEATURE)) enter_subsurface(path, vertex, random);
 
         // The integral, by one sample of each kind of light source...
-        for (uint kinds = SOURCES; kinds != 0u;) {
+        for (uint kinds = sources_at(vertex); kinds != 0u;) {
             uint kind = take_source_kind(kinds);
             DirectLight direct = sample_direct_light(vertex, kind, 1.0, true, random);
             if (kind == SKY_SOURCE && hides_sky(vertex.position, direct.direction)) continue;

@@ -7,6 +7,7 @@ import argparse
 import hashlib
 import json
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import flip_evaluator
@@ -21,11 +22,7 @@ from shapes import Array
 
 ROOT = Path(__file__).resolve().parents[2]
 WIDTH, HEIGHT = 320, 180
-COLUMNS = {
-    "hybrid": [],
-    "raster": ["--set=render.method=raster"],
-    "path": ["--set=render.method=path", "--samples=256"],
-}
+PATH_SAMPLES = 256
 
 
 def table(header: str, **keys: object) -> str:
@@ -80,7 +77,13 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=ROOT / "target/mitsuba", help="for inputs and cached pictures")
     parser.add_argument("--picture", type=Path, help="where to write burnish, Mitsuba and the error side by side")
     parser.add_argument("--scene", action="append", choices=SCENES, help="only this scene; may be repeated")
+    parser.add_argument("--effort", type=int, default=1, help="multiplies both path tracers' samples")
     options = parser.parse_args()
+    columns = {
+        "hybrid": [],
+        "raster": ["--set=render.method=raster"],
+        "path": ["--set=render.method=path", f"--samples={options.effort * PATH_SAMPLES}"],
+    }
 
     mi.set_variant("scalar_rgb")
     folder, names = options.folder, options.scene or list(SCENES)
@@ -90,11 +93,12 @@ def main() -> None:
     for name in {scene.environment for scene in SCENES.values()}:
         mi.Bitmap(shapes.environment(name).astype(np.float32)).write(str(folder / f"{name}.exr"))
 
-    print(f"| scene | {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * len(COLUMNS)}")
+    print(f"| scene | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
     sheet = Image.new("RGB", (3 * WIDTH, len(names) * HEIGHT))
     for row, name in enumerate(names):
-        traced = displayed(cached_reference(SCENES[name], folder))
-        ours = [displayed(render(options.burnish, SCENES[name], folder, flags)) for flags in COLUMNS.values()]
+        scene = replace(SCENES[name], samples=options.effort * SCENES[name].samples)
+        traced = displayed(cached_reference(scene, folder))
+        ours = [displayed(render(options.burnish, scene, folder, flags)) for flags in columns.values()]
         errors = [flip_evaluator.evaluate(traced.astype(np.float32), each.astype(np.float32), "LDR") for each in ours]
         print(f"| {name} | {' | '.join(f'{mean:.3f}' for _, mean, _ in errors)} |", flush=True)
         panels = {f"burnish: {name}": ours[0], "Mitsuba": traced, f"FLIP: {errors[0][1]:.3f}": errors[0][0]}

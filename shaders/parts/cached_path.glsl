@@ -48,7 +48,7 @@ bool is_transparent(PathVertex vertex) { return largest(through_albedo(vertex.bs
 
 // Next-event estimation at one vertex.
 void add_sources(inout Reflected sum, Path path, PathVertex vertex, Start start, bool is_first, Sampler random) {
-    uint kinds = is_first ? start.kinds : SOURCES;
+    uint kinds = sources_at(vertex) & (is_first ? start.kinds : SOURCES);
     uint samples = is_first ? start.light_samples : 1u;
     bool has_photons = is_first && start.has_photons;
     while (kinds != 0u) {

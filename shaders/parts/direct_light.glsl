@@ -116,6 +116,9 @@ DirectLight sample_direct_light(PathVertex vertex, uint kind, float bsdf_samples
     return light;
 }
 
+// The kinds of source that are worth a sample. No shadow ray gets to the inner side of a solid's face.
+uint sources_at(PathVertex vertex) { return vertex.bsdf.interior.is_viewer_inside ? 0u : SOURCES; }
+
 // The first kind of source among some, which it takes out of them.
 uint take_source_kind(inout uint kinds) {
     uint kind = kinds & -kinds;

@@ -27,12 +27,22 @@ vec3 kept_by_ground(vec3 origin, vec3 direction) {
 // is made rough too, up to this (path regularisation: Kaplanyan and Dachsbacher 2013).
 const float REGULAR_ROUGHNESS = 0.17;
 
+// What a small, bright emitter reflects is faint beside its own light, unless it faces a wall across a narrow gap. No
+// shadow ray seeks that light, so it would show as blotches. This is the share of it that is kept.
+float kept_reflection(Material material) {
+    float bright = 1.5 * (sources.emitters_radiance + sources.typical_radiance);
+    return min(bright / max(average(emitted_radiance(material)), TINY), 1.0);
+}
+
 PathVertex regular_vertex(Path path, Face face, float regular_roughness) {
     Meeting meeting = meeting_with(face, path.ray.direction);
     Material material = meeting.point.surface.material;
     float least = min(path.roughness, regular_roughness);
     material.roughness = max(material.roughness, least);
     material.coat_roughness = max(material.coat_roughness, least);
+    if (has_sources(EMITTER_SOURCES) && path.roughness > regular_roughness) {
+        material.base_color *= kept_reflection(material);
+    }
     meeting.point.surface.material = material;
     PathVertex vertex = path_vertex(meeting);
     // Likewise a lamp is made wide.
