@@ -1,6 +1,6 @@
 //! What there is to draw, as plain data: meshes, materials, textures, lights and a camera.
 //!
-//! [`Loader`] makes a [`Scene`] from OBJ models, TOML scene files, environments and `--set` overrides.
+//! [`Loader`] makes a [`Scene`] from OBJ, PLY and STL models, TOML scene files, environments and `--set` overrides.
 
 // Two layers. `formats` uses `data`, and never the other way round.
 mod data;

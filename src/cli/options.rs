@@ -16,7 +16,7 @@ use std::{fmt::Debug, path::PathBuf, str::FromStr, thread};
 
 #[derive(Args)]
 pub struct SceneOptions {
-    /// .obj models, .zip files of them, .toml scenes, images of environments, or built-in scenes' names. Several make one scene
+    /// .obj, .ply or .stl models, .zip files of them, .toml scenes, images of environments, or built-in scenes' names. Several make one scene
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A preset, or a material of the scene, for every model

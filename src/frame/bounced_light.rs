@@ -79,7 +79,12 @@ impl BouncedLight {
 
 impl<'a> Lookup<'a> {
     /// `None` if no light is kept, or the frame has no use for it.
-    pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kept: Option<&'a BouncedLight>) -> Result<Option<Self>> {
+    pub fn new(
+        rec: &mut Recorder,
+        scene: &GpuScene,
+        view: &View,
+        kept: Option<&'a BouncedLight>,
+    ) -> Result<Option<Self>> {
         let Some(light) = kept.filter(|_| view.plan.bounced_light) else { return Ok(None) };
         let uniform = KeptLight {
             eye: (view.camera.position - light.origin).as_vec3(),
@@ -100,7 +105,8 @@ pub fn look_up(rec: &mut Recorder, view: &View, gbuffer: &Gbuffer, kept: Option<
     let Some(kept) = kept else { return Ok(None) };
     let size = (view.size + 1) / 2;
     let mut bounced = rec.image("bounced_light", FORMAT, size)?;
-    let shader = shaders::BounceLookup { gbuffer: gbuffer.input(view), kept_light: kept.input(), bounced: &mut bounced };
+    let shader =
+        shaders::BounceLookup { gbuffer: gbuffer.input(view), kept_light: kept.input(), bounced: &mut bounced };
     rec.dispatch(interleaved_rows(size), (), (), shader)?;
     Ok(Some(bounced))
 }

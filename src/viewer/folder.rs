@@ -16,7 +16,7 @@ pub fn is_scene_file(path: &Path) -> bool {
 }
 
 fn is_model_or_scene(path: &Path) -> bool {
-    matches!(FileKind::of(path), FileKind::Model | FileKind::SceneFile | FileKind::Zip | FileKind::Tar)
+    matches!(FileKind::of(path), FileKind::Model(_) | FileKind::SceneFile | FileKind::Zip | FileKind::Tar)
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -119,6 +119,15 @@ fn an_archive_of_several_models_or_none_says_what_it_holds() {
 }
 
 #[test]
+fn of_a_model_in_several_formats_the_fullest_opens() {
+    let folder = Folder::new();
+    let cup = || packed("cup.stl", crate::stl::text(&crate::stl::cup()));
+    folder.write("one.zip", zipped(&[cup()])).write("cup.stl.gz", gzipped(&cup().bytes));
+    folder.write("both.zip", zipped(&[cup(), packed("square.obj", format!("{SQUARE}{FACE}"))]));
+    assert_eq!(["one.zip", "cup.stl.gz", "both.zip"].map(|name| folder.load(name).triangles()), [96, 96, 2]);
+}
+
+#[test]
 fn a_damaged_archive_is_an_error() {
     let folder = Folder::new();
     let model = format!("{SQUARE}{FACE}");

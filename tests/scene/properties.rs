@@ -130,6 +130,24 @@ fn mutated_files_load_soundly_or_are_refused_by_name() {
 }
 
 #[test]
+fn mutated_ply_and_stl_files_load_soundly_or_are_refused_by_name() {
+    use crate::{ply, stl};
+    let folder = Folder::new();
+    let facets = &stl::cup()[..6];
+    let mut files = Vec::from(ply::ENCODINGS.map(|encoding| ("a.ply", ply::textured(encoding))));
+    files.push(("a.stl", stl::text(facets).into_bytes()));
+    files.push(("a.stl", stl::binary(b"", facets, |index| 0x8000 | index as u16)));
+    for seed in 0..3000 {
+        let (name, mut bytes) = files[seed % files.len()].clone();
+        mutate(&mut bytes, &mut Rng::with_seed(seed as u64));
+        match folder.write(name, bytes).loader(name).load() {
+            Ok(scene) => assert_sound(&scene),
+            Err(error) => assert_mentions(&error.to_string(), &[name]),
+        }
+    }
+}
+
+#[test]
 fn well_formed_geometry_agrees_with_tobj() {
     for seed in 0..100 {
         let text = tidy_model(&mut Rng::with_seed(seed));

@@ -32,6 +32,21 @@ fn a_light_is_added_and_dragged() {
 }
 
 #[test]
+fn a_rectangle_light_is_added_and_rolled() {
+    let mut desktop = crate::desktop();
+    desktop.open("tiles.toml --set render.method=raster");
+    desktop.xdotool("windowsize --sync WINDOW 640 700");
+    desktop.click(in_panel(122, 76));
+    desktop.click(in_panel(60, 208));
+    desktop.drag(1, in_panel(200, 440), in_panel(310, 440));
+    save(&mut desktop);
+    let scene: toml::Table = desktop.read("tiles.toml").parse().unwrap();
+    assert_eq!(scene["lights"][1]["type"].as_str(), Some("rectangle"), "{scene}");
+    assert_eq!(scene["lights"][1]["roll"].to_string(), "90", "{scene}");
+    desktop.quit_with("ctrl+q");
+}
+
+#[test]
 fn saving_over_another_file_asks_first() {
     let mut desktop = viewing_tiles();
     desktop.write("other.toml", "# Someone else's.");

@@ -1,13 +1,13 @@
 //! The most that will be loaded. Past these comes a refusal, before the memory is spent.
 
-pub const OBJ_BYTES: u64 = 16 << 30;
+pub const MODEL_BYTES: u64 = 16 << 30;
 /// Of one OBJ statement, with its continuation lines.
 pub const STATEMENT_BYTES: usize = 64 << 20;
 /// Of a scene file or a material library.
 pub const TEXT_BYTES: u64 = 256 << 20;
-/// In one OBJ file.
+/// In one model file.
 pub const TRIANGLES: usize = 100_000_000;
-/// `v`, `vt` and `vn` statements together, in one OBJ file.
+/// In one model file. For OBJ it is `v`, `vt` and `vn` statements together.
 pub const VERTICES: usize = 500_000_000;
 /// Beyond this, areas overflow `f32`.
 pub const COORDINATE: f64 = 1e15;

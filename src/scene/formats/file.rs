@@ -117,19 +117,21 @@ fn input_kind(input: &Path, files: &Files) -> Result<SourceKind> {
     let name = path.display();
     Ok(match FileKind::of(&path) {
         // Reading a foreign model gives the message that names its format.
-        FileKind::Model | FileKind::ForeignModel(_) | FileKind::ForeignArchive | FileKind::Zip | FileKind::Tar => {
+        FileKind::Model(_) | FileKind::ForeignModel(_) | FileKind::ForeignArchive | FileKind::Zip | FileKind::Tar => {
             SourceKind::Model(path)
         }
         FileKind::Image => SourceKind::Environment(path),
         FileKind::SceneFile => SourceKind::SceneFile { text: text::decode(&text::read(files, &path)?), path },
         FileKind::MaterialLibrary => bail!("{name} is a material library; open the .obj model that uses it"),
-        FileKind::Unknown if path.is_dir() => bail!("{name} is a folder; name the .obj model or .toml scene in it"),
+        FileKind::Unknown if path.is_dir() => bail!("{name} is a folder; name the model or .toml scene in it"),
         FileKind::Unknown if path.extension().is_none() && !path.exists() => {
             let advice = suggestion(&name.to_string(), builtin::names().map(|name| name as &str));
             bail!("there is no file or built-in scene `{name}`; {advice}")
         }
         FileKind::Unknown => {
-            bail!("{name} is not an .obj model, a .toml scene, an environment's image or a .zip; export it as one")
+            bail!(
+                "{name} is not an .obj, .ply or .stl model, a .toml scene, an environment's image or a .zip; export it as one"
+            )
         }
     })
 }

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     builtin,
-    kinds::{self, FileKind},
+    kinds::{self, FileKind, ModelFormat},
 };
 use archive::{Allowance, Archive};
 
@@ -101,10 +101,13 @@ impl Files {
         }
     }
 
-    /// The one OBJ model in an archive. Some sites put it in a second archive inside the first.
+    /// The one model in an archive. Some sites put it in a second archive inside the first.
     pub fn model_in(&self, path: &Path) -> Result<PathBuf> {
         let archive = self.archive(path)?;
-        let models = archive.paths_of(|kind| kind == FileKind::Model);
+        // A download often has its model in several formats, and these hold ever less of it.
+        let of_format = |format| archive.paths_of(|kind| kind == FileKind::Model(format));
+        let mut by_format = [ModelFormat::Obj, ModelFormat::Ply, ModelFormat::Stl].into_iter().map(of_format);
+        let models = by_format.find(|models| !models.is_empty()).unwrap_or_default();
         let inner_archives = archive.paths_of(FileKind::is_archive);
         let foreign = archive.paths_of(|kind| matches!(kind, FileKind::ForeignModel(_)));
         let name = path.display();
@@ -112,8 +115,10 @@ impl Files {
             ([model], _) => Ok(path.join(model)),
             ([], [inner]) if self.split(path).is_none() => self.model_in(&path.join(inner)),
             ([], _) => Err(match foreign.first() {
-                Some(model) => anyhow!("{name} holds no .obj model; export its {} as one", model.display()),
-                None => anyhow!("{name} holds no .obj model"),
+                Some(model) => {
+                    anyhow!("{name} holds no .obj, .ply or .stl model; export its {} as one", model.display())
+                }
+                None => anyhow!("{name} holds no .obj, .ply or .stl model"),
             }),
             ([first, ..], _) => {
                 let names = Vec::from_iter(models.iter().take(20).map(|model| model.display().to_string())).join(", ");

@@ -15,7 +15,7 @@ use crate::scene::data::{Bounds, Instance, MapKey, Material, Scene};
 #[doc(hidden)]
 pub struct Info {
     pub triangles: u64,
-    /// The `v` lines of the distinct models.
+    /// Of the distinct models: OBJ's `v` lines, PLY's rows, or the different places of STL's corners.
     pub vertices: usize,
     pub area: f64,
     /// `None` with no triangles.

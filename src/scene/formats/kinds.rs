@@ -8,8 +8,6 @@ use unicode_normalization::UnicodeNormalization;
 /// Other programs' model formats: the extensions, and the name that a message gives.
 const FOREIGN_MODELS: &[(&[&str], &str)] = &[
     (&["glb", "gltf"], "glTF"),
-    (&["ply"], "PLY"),
-    (&["stl"], "STL"),
     (&["fbx"], "FBX"),
     (&["dae"], "COLLADA"),
     (&["usd", "usda", "usdc", "usdz"], "USD"),
@@ -25,8 +23,15 @@ const FOREIGN_MODELS: &[(&[&str], &str)] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
+pub enum ModelFormat {
+    Obj,
+    Ply,
+    Stl,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum FileKind {
-    Model,
+    Model(ModelFormat),
     /// A model in the named format, which isn't read.
     ForeignModel(&'static str),
     /// One that isn't unpacked.
@@ -47,8 +52,10 @@ impl FileKind {
             return Self::ForeignModel(format);
         }
         match extension.as_str() {
-            "obj" => Self::Model,
-            "" if is_gzipped(path) => Self::Model,
+            "obj" => Self::Model(ModelFormat::Obj),
+            "" if is_gzipped(path) => Self::Model(ModelFormat::Obj),
+            "ply" => Self::Model(ModelFormat::Ply),
+            "stl" => Self::Model(ModelFormat::Stl),
             "rar" | "7z" | "xz" | "bz2" | "zst" => Self::ForeignArchive,
             "mtl" => Self::MaterialLibrary,
             "toml" => Self::SceneFile,

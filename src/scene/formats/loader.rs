@@ -16,11 +16,12 @@ use super::{
     file::{self, Description, Document, Source},
     files::{self, Files},
     finish_textures, info,
-    kinds::FileKind,
+    kinds::{FileKind, ModelFormat},
     mapping,
     model::Model,
-    obj, obj_model, panorama,
+    obj, obj_model, panorama, ply,
     read_maps::{Draft, read_maps},
+    stl,
 };
 use crate::scene::data::{
     Scene,
@@ -188,6 +189,8 @@ fn read_model(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn
         }
         FileKind::ForeignArchive => bail!("{name} is a kind of archive that burnish doesn't read; unpack it first"),
         FileKind::Zip | FileKind::Tar => read_model(files, &files.model_in(path)?, chunk_bytes, progress),
+        FileKind::Model(ModelFormat::Ply) => ply::read(files, path),
+        FileKind::Model(ModelFormat::Stl) => stl::read(files, path),
         _ => obj_model::read(files, path, chunk_bytes, progress),
     }
 }

@@ -11,6 +11,9 @@ use rustc_hash::FxHashSet;
 use super::{files::Files, recipe::Recipe};
 use crate::scene::data::{Bounds, Map, Mesh, messages::Warnings};
 
+/// The name of the material of faces that have none, by which a scene can set it.
+pub const UNNAMED: &str = "default";
+
 pub struct Model {
     pub path: PathBuf,
     pub geometry: Box<dyn Geometry>,
@@ -30,6 +33,13 @@ pub struct ModelPart {
     pub definition: Option<usize>,
     /// What to say if the scene does not define the material either.
     pub if_undefined: Option<String>,
+}
+
+impl ModelPart {
+    /// One that the file gives no material.
+    pub fn unnamed(triangles: usize, has_colors: bool) -> Self {
+        Self { material: UNNAMED.into(), triangles, has_colors, definition: None, if_undefined: None }
+    }
 }
 
 /// Triangles in whatever form their format reads quickest. `info` needs no more, so a mesh is made only to be drawn.

@@ -15,9 +15,8 @@ use super::{
     encoding::Decoder,
     files::{self, Files},
     model,
-    obj::statement,
     recipe::Recipe,
-    text,
+    statement, text,
 };
 use crate::scene::data::messages::{Warnings, excerpt};
 

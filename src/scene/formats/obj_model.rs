@@ -1,49 +1,33 @@
 //! An OBJ file with its material libraries, as a [`Model`].
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use glam::DMat3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     encoding::Decoder,
     files::{self, Files},
     kinds,
-    model::{self, Measures, Model, ModelPart, TriangleCounts},
+    model::{Model, ModelPart, UNNAMED},
     mtl::{self, Definition},
-    obj::{Geometry, statement::without_comment},
+    obj::Obj,
+    statement::without_comment,
 };
-use crate::scene::data::{
-    Bounds, Map, Material, Mesh,
-    messages::{Warnings, excerpt},
-    srgb_from_linear,
-};
-
-/// The name of the material of faces that have none, by which a scene can set it.
-const UNNAMED: &str = "default";
+use crate::scene::data::messages::{Warnings, excerpt};
 
 pub fn read(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
     let mut warnings = Warnings::default();
-    let geometry = Geometry::read(files, path, chunk_bytes, progress, &mut warnings)?;
-    let names = geometry.libraries.iter().chain(geometry.parts.iter().map(|part| &part.material));
+    let obj = Obj::read(files, path, chunk_bytes, progress, &mut warnings)?;
+    let names = obj.libraries.iter().chain(&obj.materials);
     let decoder = Decoder::for_lines(names.map(|name| name.bytes.as_slice()));
-    let mut read = Reading {
-        path: path.into(),
-        geometry,
-        parts: Vec::new(),
-        definitions: Vec::new(),
-        libraries: Vec::new(),
-        warnings,
-    };
+    let mut read =
+        Reading { path: path.into(), obj, parts: Vec::new(), definitions: Vec::new(), libraries: Vec::new(), warnings };
     let all_libraries_read = read.read_libraries(files, decoder);
     read.match_materials(decoder, all_libraries_read);
     Ok(Model {
         path: read.path,
-        geometry: Box::new(read.geometry),
+        geometry: Box::new(read.obj.polygons),
         parts: read.parts,
         definitions: read.definitions.into_iter().map(|definition| Box::new(definition) as _).collect(),
         libraries: read.libraries,
@@ -51,47 +35,10 @@ pub fn read(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f
     })
 }
 
-impl model::Geometry for Geometry {
-    fn vertex_count(&self) -> usize {
-        self.vertex_count()
-    }
-
-    fn part_bounds(&self) -> Vec<Bounds> {
-        self.part_bounds()
-    }
-
-    fn measure(&self, transform: DMat3) -> Measures {
-        self.measure(transform)
-    }
-
-    fn has_uvs(&self) -> bool {
-        self.has_uvs()
-    }
-
-    fn count_uvs(&self) -> Vec<TriangleCounts> {
-        self.count_uvs()
-    }
-
-    fn project_uvs(&mut self, parts: &FxHashSet<usize>) {
-        self.project_uvs(|part| parts.contains(&part));
-    }
-
-    fn udim_tiles(&self, part: usize, sampling: &Map) -> BTreeSet<u32> {
-        self.udim_tiles(part, sampling)
-    }
-
-    fn into_mesh(self: Box<Self>, parts: Vec<ModelPart>) -> Mesh {
-        // With no material of its own a coloured part's base colour is 1, so the default grey goes in the vertices.
-        let default_grey = (srgb_from_linear(Material::default().base_color.x) * 255.0).round() as u8;
-        let grey = |part: &ModelPart| if part.has_colors && part.definition.is_none() { default_grey } else { u8::MAX };
-        Geometry::into_mesh(*self, parts.iter().map(|part| (part.material.clone(), grey(part))))
-    }
-}
-
 /// The model, while its materials are being found.
 struct Reading {
     path: PathBuf,
-    geometry: Geometry,
+    obj: Obj,
     parts: Vec<ModelPart>,
     definitions: Vec<Definition>,
     libraries: Vec<PathBuf>,
@@ -106,7 +53,7 @@ impl Reading {
         let mut all_read = true;
         let mut seen = FxHashSet::default();
         let mut found = Vec::new();
-        for library in self.geometry.libraries.iter().filter(|library| seen.insert(&library.bytes)) {
+        for library in self.obj.libraries.iter().filter(|library| seen.insert(&library.bytes)) {
             let origin = format!("{}:{}", self.path.display(), library.line);
             let line = decoder.decode(&library.bytes);
             if let Some(path) = files.search(&line, &folders) {
@@ -128,7 +75,7 @@ impl Reading {
                 found.extend(path);
             }
         }
-        if found.is_empty() && self.geometry.parts.iter().any(|part| !part.material.bytes.is_empty()) {
+        if found.is_empty() && self.obj.materials.iter().any(|material| !material.bytes.is_empty()) {
             found.extend(namesake());
         }
         let mut seen = FxHashSet::default();
@@ -152,14 +99,14 @@ impl Reading {
         let by_text = FxHashMap::from_iter(latest_first().map(|(known, index)| (known.name.as_str(), index)));
         let commented = latest_first().filter(|(known, _)| known.name.contains(" # "));
         let by_start = FxHashMap::from_iter(commented.map(|(known, index)| (without_comment(&known.name), index)));
-        for part in &self.geometry.parts {
-            let name = decoder.decode(&part.material.bytes);
+        for (part, used) in self.obj.polygons.parts.iter().zip(&self.obj.materials) {
+            let name = decoder.decode(&used.bytes);
             let start = if name.contains(" # ") { without_comment(&name) } else { &name };
-            let definition = (by_bytes.get(part.material.bytes.as_slice()))
+            let definition = (by_bytes.get(used.bytes.as_slice()))
                 .or_else(|| by_text.get(name.as_str()).or(by_text.get(start)).or(by_start.get(start)))
                 .copied();
             let if_undefined = (definition.is_none() && all_libraries_read && !name.is_empty()).then(|| {
-                let origin = format!("{}:{}", self.path.display(), part.material.line);
+                let origin = format!("{}:{}", self.path.display(), used.line);
                 format!("{origin}: no library defines the material `{}`; it gets the defaults", excerpt(&name))
             });
             let name = definition.map_or(name.as_str(), |index| &self.definitions[index].name);

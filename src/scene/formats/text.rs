@@ -9,7 +9,7 @@ use super::{
     encoding::Decoder,
     files::{Files, Opened},
 };
-use crate::scene::data::limits;
+use crate::scene::data::{limits, messages::excerpt};
 
 /// Follows and removes a byte order mark, and passes other bytes through: either way ASCII comes out as ASCII.
 pub fn reader(bytes: impl Read) -> impl Read {
@@ -31,4 +31,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 pub fn decode(bytes: &[u8]) -> String {
     Decoder::for_lines(bytes.split(|&byte| byte == b'\n')).decode(bytes)
+}
+
+/// For a message.
+pub fn excerpt_of(bytes: &[u8]) -> String {
+    excerpt(&String::from_utf8_lossy(bytes))
 }

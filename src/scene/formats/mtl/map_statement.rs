@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use crate::scene::data::{Map, MapKey};
-use crate::scene::formats::{files::Files, obj::statement, recipe::MapRequest};
+use crate::scene::formats::{files::Files, recipe::MapRequest, statement};
 
 /// Each option, and the most values that it takes.
 const OPTIONS: &[(&str, usize)] = &[

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    ABSENT, Batch, Corner, Geometry, NORMAL, Named, POSITION, PartSummary, Run, UV,
+    Named, Obj,
     parse::{Chunk, INVALID, Setting},
     problems::{Problem, Problems},
-    triangulate::Triangulator,
 };
+use crate::scene::formats::polygons::{ABSENT, Batch, Corner, NORMAL, POSITION, Polygons, Run, Triangulator, UV};
 
 /// The settings in force from one face of a chunk on.
 #[derive(Clone, Copy, Default)]
@@ -28,28 +28,30 @@ struct Context {
     states: Vec<State>,
 }
 
-pub fn assemble(mut chunks: Vec<Chunk>) -> (Geometry, Problems) {
-    let mut geometry = Geometry::default();
-    let (contexts, materials) = follow_settings(&mut chunks, &mut geometry);
-    join_vertices(&mut chunks, &mut geometry);
+pub fn assemble(mut chunks: Vec<Chunk>) -> (Obj, Problems) {
+    let mut obj = Obj::default();
+    let (contexts, mut materials) = follow_settings(&mut chunks, &mut obj);
+    let Obj { mut polygons, libraries, .. } = obj;
+    join_vertices(&mut chunks, &mut polygons);
 
     // Looking each corner's vertex up is a cache miss, which a sound file can skip.
     let all_usable =
         chunks.iter().all(|chunk| !chunk.problems.has(Problem::BadPosition) && !chunk.problems.has(Problem::BadNormal));
     let results: Vec<_> = (chunks.into_par_iter().zip(&contexts))
-        .map(|(chunk, context)| triangulate_chunk(chunk, context, &geometry, all_usable))
+        .map(|(chunk, context)| triangulate_chunk(chunk, context, &polygons, all_usable))
         .collect();
     let mut problems = Problems::default();
     for ((batch, found), context) in results.into_iter().zip(&contexts) {
         problems.append(&found, context.lines_before);
-        geometry.batches.push(batch);
+        polygons.batches.push(batch);
     }
-    number_parts(&mut geometry, materials);
-    (geometry, problems)
+    let used = polygons.number_parts(materials.len());
+    let materials = used.into_iter().map(|number| take(&mut materials[number])).collect();
+    (Obj { polygons, materials, libraries }, problems)
 }
 
 /// Goes through the `usemtl`, `s` and `mtllib` statements in order, and numbers the material names.
-fn follow_settings(chunks: &mut [Chunk], geometry: &mut Geometry) -> (Vec<Context>, Vec<Named>) {
+fn follow_settings(chunks: &mut [Chunk], obj: &mut Obj) -> (Vec<Context>, Vec<Named>) {
     let mut materials = vec![Named::default()];
     let mut numbers = FxHashMap::from_iter([(Vec::new(), 0)]);
     let mut state = State::default();
@@ -68,9 +70,10 @@ fn follow_settings(chunks: &mut [Chunk], geometry: &mut Geometry) -> (Vec<Contex
                     });
                 }
                 Setting::SmoothingGroup(group) => {
-                    (state.smoothing_group, geometry.has_smoothing_groups) = (group, true)
+                    state.smoothing_group = group;
+                    obj.polygons.has_smoothing_groups = true;
                 }
-                Setting::Library(bytes) => geometry.libraries.push(Named { bytes, line }),
+                Setting::Library(bytes) => obj.libraries.push(Named { bytes, line }),
             }
             states.push(State { first_face: change.faces_before, ..state });
         }
@@ -81,7 +84,7 @@ fn follow_settings(chunks: &mut [Chunk], geometry: &mut Geometry) -> (Vec<Contex
     (contexts, materials)
 }
 
-fn join_vertices(chunks: &mut [Chunk], geometry: &mut Geometry) {
+fn join_vertices(chunks: &mut [Chunk], polygons: &mut Polygons) {
     fn join<T: Copy>(pieces: Vec<Vec<T>>) -> Vec<T> {
         let mut all = Vec::with_capacity(pieces.iter().map(Vec::len).sum());
         pieces.into_iter().for_each(|piece| all.extend_from_slice(&piece));
@@ -89,16 +92,16 @@ fn join_vertices(chunks: &mut [Chunk], geometry: &mut Geometry) {
     }
     if chunks.iter().any(|chunk| !chunk.colors.is_empty()) {
         chunks.iter_mut().for_each(|chunk| chunk.colors.resize(chunk.positions.len(), Vec3::NAN));
-        geometry.colors = join(chunks.iter_mut().map(|chunk| take(&mut chunk.colors)).collect());
+        polygons.colors = join(chunks.iter_mut().map(|chunk| take(&mut chunk.colors)).collect());
     }
     let positions = chunks.iter_mut().map(|chunk| take(&mut chunk.positions)).collect();
     let uvs = chunks.iter_mut().map(|chunk| take(&mut chunk.uvs)).collect();
     let normals = chunks.iter_mut().map(|chunk| take(&mut chunk.normals)).collect();
-    (geometry.positions, (geometry.uvs, geometry.normals)) =
+    (polygons.positions, (polygons.uvs, polygons.normals)) =
         rayon::join(|| join(positions), || (join(uvs), join(normals)));
 }
 
-fn triangulate_chunk(chunk: Chunk, context: &Context, geometry: &Geometry, all_usable: bool) -> (Batch, Problems) {
+fn triangulate_chunk(chunk: Chunk, context: &Context, polygons: &Polygons, all_usable: bool) -> (Batch, Problems) {
     let Chunk { mut corners, relative, faces, mut problems, .. } = chunk;
     for place in relative.into_iter().map(|place| place as usize) {
         let index = &mut corners.as_flattened_mut()[place];
@@ -114,8 +117,8 @@ fn triangulate_chunk(chunk: Chunk, context: &Context, geometry: &Geometry, all_u
         for face in &faces[state.first_face..end] {
             let outline;
             (outline, remaining) = remaining.split_at_mut(face.corners as usize);
-            if check(outline, geometry, all_usable, |problem| problems.note(problem, face.line)) {
-                triangulator.add(outline, &geometry.positions, &mut batch.triangles);
+            if check(outline, polygons, all_usable, |problem| problems.note(problem, face.line)) {
+                triangulator.add(outline, &polygons.positions, &mut batch.triangles);
             }
         }
         let triangles = first_triangle..batch.triangles.len();
@@ -127,11 +130,11 @@ fn triangulate_chunk(chunk: Chunk, context: &Context, geometry: &Geometry, all_u
 }
 
 /// Whether a face can be drawn. Attributes that it names in vain are taken off it.
-fn check(outline: &mut [Corner], geometry: &Geometry, all_usable: bool, mut note: impl FnMut(Problem)) -> bool {
+fn check(outline: &mut [Corner], polygons: &Polygons, all_usable: bool, mut note: impl FnMut(Problem)) -> bool {
     let mut lacks_uv = false;
     let mut lacks_normal = false;
     for corner in outline {
-        let Some(position) = geometry.positions.get(corner[POSITION] as usize) else {
+        let Some(position) = polygons.positions.get(corner[POSITION] as usize) else {
             note(Problem::MissingVertex);
             return false;
         };
@@ -139,11 +142,11 @@ fn check(outline: &mut [Corner], geometry: &Geometry, all_usable: bool, mut note
             note(Problem::UnusableVertex);
             return false;
         }
-        if corner[UV] != ABSENT && corner[UV] as usize >= geometry.uvs.len() {
+        if corner[UV] != ABSENT && corner[UV] as usize >= polygons.uvs.len() {
             corner[UV] = ABSENT;
             lacks_uv = true;
         }
-        match geometry.normals.get(corner[NORMAL] as usize) {
+        match polygons.normals.get(corner[NORMAL] as usize) {
             None if corner[NORMAL] != ABSENT => (corner[NORMAL], lacks_normal) = (ABSENT, true),
             Some(normal) if !all_usable && *normal == Vec3::ZERO => corner[NORMAL] = ABSENT,
             _ => {}
@@ -156,23 +159,4 @@ fn check(outline: &mut [Corner], geometry: &Geometry, all_usable: bool, mut note
         note(Problem::MissingNormal);
     }
     true
-}
-
-/// Makes a part of each material name that has triangles, and points the runs at those.
-fn number_parts(geometry: &mut Geometry, mut materials: Vec<Named>) {
-    let Geometry { batches, parts, colors, .. } = geometry;
-    let mut part_of = vec![None; materials.len()];
-    for Batch { triangles, runs } in batches {
-        for run in runs {
-            run.part = *part_of[run.part].get_or_insert_with(|| {
-                parts.push(PartSummary { material: take(&mut materials[run.part]), triangles: 0, has_colors: false });
-                parts.len() - 1
-            });
-            let part = &mut parts[run.part];
-            part.triangles += run.triangles.len();
-            let mut corners = triangles[run.triangles.clone()].as_flattened().iter();
-            part.has_colors = part.has_colors
-                || (!colors.is_empty() && corners.any(|corner| colors[corner[POSITION] as usize].is_finite()));
-        }
-    }
 }

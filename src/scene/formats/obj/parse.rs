@@ -5,12 +5,12 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{
-    ABSENT, Corner,
-    problems::{Problem, Problems},
+use super::problems::{Problem, Problems};
+use crate::scene::data::limits;
+use crate::scene::formats::{
+    polygons::{ABSENT, Corner, usable_position},
     statement,
 };
-use crate::scene::data::limits;
 
 /// An index that the file gives, but that can name nothing.
 pub const INVALID: u32 = ABSENT - 1;
@@ -165,12 +165,11 @@ impl Chunk {
             self.colors.resize(self.positions.len(), Vec3::NAN);
             self.colors.push(DVec3::new(r, g, b).as_vec3());
         }
-        let position = values.first_chunk().map_or(DVec3::NAN, |xyz| DVec3::from_array(*xyz));
-        let usable = position.abs().cmple(DVec3::splat(limits::COORDINATE)).all();
-        if !usable {
+        let position = values.first_chunk().map_or(DVec3::NAN, |xyz| usable_position(DVec3::from_array(*xyz)));
+        if position.is_nan() {
             self.problems.note(Problem::BadPosition, line);
         }
-        self.positions.push(if usable { position } else { DVec3::NAN });
+        self.positions.push(position);
     }
 
     fn add_uv(&mut self, values: &[f64], line: u32) {

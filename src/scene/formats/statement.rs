@@ -1,4 +1,4 @@
-//! The syntax that OBJ and MTL share: lines, continuations, words and numbers.
+//! The syntax that the text formats of models share: lines, continuations, words and numbers.
 
 use std::borrow::Cow;
 
@@ -21,7 +21,7 @@ pub fn take<'a>(text: &mut &'a [u8], lines: &mut u32) -> Cow<'a, [u8]> {
 }
 
 /// Control codes count as blanks, since old tools pad files with NUL or end them with Ctrl-Z.
-fn is_blank(byte: &u8) -> bool {
+pub fn is_blank(byte: &u8) -> bool {
     *byte <= b' '
 }
 
@@ -41,7 +41,11 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     // Microsoft's C library prints infinity as `1.#INF`, which must not pass for a 1 and a comment.
     let comment =
         memchr::memchr_iter(b'#', text).find(|&at| !text[..at].ends_with(b"1.") && !text[..at].ends_with(b"1,"));
-    text[..comment.unwrap_or(text.len())].split(is_blank).filter(|word| !word.is_empty())
+    all_words(&text[..comment.unwrap_or(text.len())])
+}
+
+pub fn all_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(is_blank).filter(|word| !word.is_empty())
 }
 
 /// A name without the comment that may follow it. A name can hold a `#` too, so try it whole first.
@@ -58,4 +62,10 @@ pub fn number(word: &[u8]) -> f64 {
         let pointed: Vec<u8> = word.iter().map(|&byte| if byte == b',' { b'.' } else { byte }).collect();
         fast_float2::parse(pointed).unwrap_or(f64::NAN)
     })
+}
+
+/// The number of the line that a word of `text` is on.
+pub fn line_of(word: &[u8], text: &[u8]) -> usize {
+    let before = &text[..word.as_ptr().addr() - text.as_ptr().addr()];
+    1 + memchr::memchr_iter(b'\n', before).count()
 }

@@ -4,19 +4,18 @@ use std::collections::BTreeSet;
 
 use glam::{DVec2, Vec2};
 
-use super::{ABSENT, Batch, Corner, Geometry, POSITION, UV};
+use super::{ABSENT, Batch, Corner, POSITION, Polygons, UV};
 use crate::scene::data::{Bounds, Map};
-use crate::scene::formats::{model::TriangleCounts, udim};
+use crate::scene::formats::{
+    model::{Geometry, TriangleCounts},
+    udim,
+};
 
 fn lacks_uvs(triangle: &[Corner; 3]) -> bool {
     triangle.iter().all(|corner| corner[UV] == ABSENT)
 }
 
-impl Geometry {
-    pub fn has_uvs(&self) -> bool {
-        !self.uvs.is_empty()
-    }
-
+impl Polygons {
     /// For each part.
     pub fn count_uvs(&self) -> Vec<TriangleCounts> {
         let mut counts = vec![TriangleCounts::default(); self.parts.len()];

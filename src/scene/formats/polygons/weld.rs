@@ -1,18 +1,18 @@
-//! Makes a mesh with one index for each corner out of OBJ's three.
+//! Makes a mesh with one index for each corner out of three.
 
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{ABSENT, Corner, Geometry, NORMAL, POSITION, UV, normals};
+use super::{ABSENT, Corner, NORMAL, POSITION, Polygons, UV, normals};
 use crate::scene::data::{
     Bounds, Mesh, Part,
     subject::{self, Piece},
 };
 
-impl Geometry {
+impl Polygons {
     /// `parts` has each part's name, and the sRGB grey for those of its vertices that have no colour.
-    pub fn into_mesh(mut self, parts: impl IntoIterator<Item = (String, u8)>) -> Mesh {
+    pub(super) fn weld(mut self, parts: impl IntoIterator<Item = (String, u8)>) -> Mesh {
         normals::complete(&mut self);
         let mut runs_of_part = vec![Vec::new(); self.parts.len()];
         self.runs().for_each(|(part, triangles)| runs_of_part[part].push(triangles));

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    ABSENT, Batch, Corner, Geometry, NORMAL, POSITION,
+    ABSENT, Batch, Corner, NORMAL, POSITION, Polygons,
     flat_regions::{self, COPLANAR_COSINE, Seam, Triangle},
 };
 
@@ -63,18 +63,18 @@ struct Hinge {
 }
 
 /// Gives a normal to every corner that has none.
-pub fn complete(geometry: &mut Geometry) {
-    let mut triangles = triangles_lacking_normals(geometry);
+pub fn complete(polygons: &mut Polygons) {
+    let mut triangles = triangles_lacking_normals(polygons);
     if triangles.is_empty() {
         return;
     }
-    let positions = &geometry.positions;
-    if !geometry.has_smoothing_groups {
+    let positions = &polygons.positions;
+    if !polygons.has_smoothing_groups {
         merge_coincident(&mut triangles, positions);
     }
     let (starts, corners) = corners_by_vertex(&triangles, positions.len());
     let mut surface = Surface { positions, triangles, corners, starts, inradii: Vec::new() };
-    if !geometry.has_smoothing_groups {
+    if !polygons.has_smoothing_groups {
         surface.inradii = flat_regions::inradii(&surface.triangles, positions, &surface.seams());
     }
     let fans_of = |vertices: Range<u32>| {
@@ -89,11 +89,11 @@ pub fn complete(geometry: &mut Geometry) {
     let mut corners = corners.iter();
     for fans in tasks {
         for (normal, &corner) in fans.normal_of_corner.iter().zip(&mut corners) {
-            normal_of_corner[corner as usize] = geometry.normals.len() as u32 + normal;
+            normal_of_corner[corner as usize] = polygons.normals.len() as u32 + normal;
         }
-        geometry.normals.extend(fans.normals);
+        polygons.normals.extend(fans.normals);
     }
-    let all = geometry.batches.iter_mut().flat_map(|batch| &mut batch.triangles);
+    let all = polygons.batches.iter_mut().flat_map(|batch| &mut batch.triangles);
     for (corner, normal) in all.filter(|triangle| lacks_normal(triangle)).flatten().zip(normal_of_corner) {
         if corner[NORMAL] == ABSENT {
             corner[NORMAL] = normal;
@@ -105,20 +105,20 @@ fn lacks_normal(triangle: &[Corner; 3]) -> bool {
     triangle.iter().any(|corner| corner[NORMAL] == ABSENT)
 }
 
-fn triangles_lacking_normals(geometry: &Geometry) -> Vec<Triangle> {
+fn triangles_lacking_normals(polygons: &Polygons) -> Vec<Triangle> {
     let of_batch = |batch: &Batch| {
         let mut found = Vec::new();
         for run in &batch.runs {
             for triangle in batch.triangles[run.triangles.clone()].iter().filter(|triangle| lacks_normal(triangle)) {
                 let vertices = triangle.map(|corner| corner[POSITION]);
-                let [a, b, c] = vertices.map(|vertex| geometry.positions[vertex as usize]);
+                let [a, b, c] = vertices.map(|vertex| polygons.positions[vertex as usize]);
                 let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
                 found.push(Triangle { vertices, smoothing_group: run.smoothing_group, normal });
             }
         }
         found
     };
-    geometry.batches.par_iter().flat_map_iter(of_batch).collect()
+    polygons.batches.par_iter().flat_map_iter(of_batch).collect()
 }
 
 /// Files that came from STL, or that were split at texture seams, repeat vertices where the surface is whole.
