@@ -21,7 +21,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use options::SceneOptions;
 
-/// A deferred, physically based Vulkan renderer: view OBJ scenes, benchmark GPUs, study PBR
+/// A deferred, physically based Vulkan renderer: view scenes, benchmark GPUs, study PBR
 #[derive(Parser)]
 #[command(version, after_help = examples::VIEWER, args_conflicts_with_subcommands = true)]
 pub struct Cli {

@@ -31,7 +31,7 @@ pub struct Lobe {
     /// A .png or .jpg for plots, a .csv for their numbers, or - for a PNG on stdout
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// A .toml scene, an .obj model or a built-in scene, to take materials from
+    /// A .toml scene, a model or a built-in scene, to take materials from
     #[arg(long, value_name = "INPUT")]
     scene: Vec<PathBuf>,
     /// Shading models to compare, as in pbr,phong [default: render.shading]

@@ -185,7 +185,7 @@ fn read_model(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn
     let name = path.display();
     match FileKind::of(path) {
         FileKind::ForeignModel(format) => {
-            bail!("{name} is a {format} file, which burnish doesn't read; export it as an .obj model")
+            bail!("{name} is a {format} file, which burnish doesn't read; export it as an .obj, .ply or .stl model")
         }
         FileKind::ForeignArchive => bail!("{name} is a kind of archive that burnish doesn't read; unpack it first"),
         FileKind::Zip | FileKind::Tar => read_model(files, &files.model_in(path)?, chunk_bytes, progress),
