@@ -40,7 +40,8 @@ bool look_around(inout Sampler random, out Face face, out vec3 via, out vec3 dir
     direction = orbit * sight.direction;
 
     Ray ray = Ray(sight.origin, unit(way), length(way));
-    bool looks_through_mirrors = next_number(random) < 0.7;
+    const float SHARE_THROUGH_MIRRORS = 0.7;
+    bool looks_through_mirrors = next_number(random) < SHARE_THROUGH_MIRRORS;
     [[dont_unroll]] for (int leg = 0; leg < 3; leg++) {
         Hit hit;
         bool has_hit = trace(ray, false, hit);

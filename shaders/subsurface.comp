@@ -10,6 +10,7 @@
 layout(binding = 5) uniform texture2D subsurface_irradiance;
 layout(binding = 6) uniform texture2D before;
 layout(binding = 7) writeonly uniform image2D radiance;  // the same image
+layout(binding = 8, std430) readonly buffer Materials { MaterialRecord materials[]; };
 
 const int TAPS = 32;
 
@@ -54,7 +55,9 @@ void main() {
     // This falls towards a silhouette, where the gloss takes over, so it applies where the light comes out.
     vec3 albedo = albedo_towards(surface, towards_viewer(view, center)).diffuse;
     vec3 position = view_position(view, center, texelFetch(depth, pixel, 0).r);
-    vec3 radius = max(surface.material.subsurface_radius, 0.01 * view_pixel_size(view, -position.z));
+    // The G-buffer's radius is rounded, by an amount that depends on the scene's units.
+    vec3 exact_radius = materials[uint(own.a) - 1u].factors.subsurface_radius;
+    vec3 radius = max(exact_radius, 0.01 * view_pixel_size(view, -position.z));
     vec3 gained = spread_light(pixel, position, own, radius) - own.rgb;
     vec4 light = texelFetch(before, pixel, 0);
     imageStore(radiance, pixel, vec4(clamp(light.rgb + albedo * gained, 0.0, view.largest_radiance), light.a));

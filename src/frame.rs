@@ -103,7 +103,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, history: &mut His
     let LightingOutputs { mut radiance, mut subsurface_irradiance, specular_lobe, .. } =
         lighting::run(rec, &lights, &gbuffer)?;
     compose::run(rec, &lights, &gbuffer, traced, &mut subsurface_irradiance, &mut radiance)?;
-    subsurface::run(rec, view, &gbuffer, subsurface_irradiance, &mut radiance)?;
+    subsurface::run(rec, scene, view, &gbuffer, subsurface_irradiance, &mut radiance)?;
     reflections::run(rec, &lights, &gbuffer, specular_lobe, kept_light.as_ref(), &mut radiance)?;
     transparency::run(rec, &lights, &gbuffer, traced, &mut history.layer_count, &mut radiance)?;
     inspect::run(rec, scene, view, &gbuffer, &shadows, &mut radiance)?;

@@ -3,12 +3,14 @@
 use super::{area::interleaved_rows, channel::Stage, gbuffer::Gbuffer, inspect, radiance::Radiance, view::View};
 use crate::{
     gpu::{Image, Recorder},
+    gpu_scene::GpuScene,
     shaders,
 };
 use anyhow::Result;
 
 pub fn run(
     rec: &mut Recorder,
+    scene: &GpuScene,
     view: &View,
     gbuffer: &Gbuffer,
     irradiance: Image,
@@ -22,6 +24,7 @@ pub fn run(
     let shader = shaders::Subsurface {
         gbuffer: gbuffer.input(view),
         subsurface_irradiance: &irradiance,
+        materials: &scene.materials.buffer,
         before: &radiance.clone(),
         radiance,
     };

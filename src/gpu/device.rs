@@ -63,11 +63,8 @@ impl Gpu {
         let adapter = adapter::choose(&instance, options.device.as_deref(), surface)?;
         let tuning = Tuning::for_device(adapter.info.kind)?;
         let cache = BinaryCache::of_user().filter(|_| tuning.keeps_shader_binaries && adapter.has_shader_objects);
-        let raw = create_device(
-            &instance,
-            &adapter,
-            Wanted { presents: surface.is_some(), shader_objects: cache.is_some() },
-        )?;
+        let wanted = Wanted { presents: surface.is_some(), shader_objects: cache.is_some() };
+        let raw = create_device(&instance, &adapter, wanted)?;
         let mut gpu = Self {
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             debug: instance.has_debug_utils.then(|| ash::ext::debug_utils::Device::new(&instance.raw, &raw)),

@@ -78,10 +78,10 @@ fn a_traced_picture_has_a_surfaces_true_colour_and_a_mirrors_true_reflectance() 
         scene.camera = Camera { up: DVec3::NEG_Z, ..looking(height * DVec3::Y, DVec3::ZERO, FLAT) }.into();
         traced(Method::Hybrid, &scene, 40).around(20, 20, 2)
     };
-    // Even black has a trace of gloss.
-    let [black, dark, white] = [0.0, 0.07, 1.0].map(|albedo| shown(matte(albedo), 0.1));
+    // Each has the same trace of gloss.
+    let [darkest, dark, white] = [0.04, 0.07, 1.0].map(|albedo| shown(matte(albedo), 0.1));
     // 0.07 lies halfway between two of the G-buffer's codes, which are 1.5% to either side.
-    assert_close(dark - black, 0.07 * (white - black), 0.004, 0.0, "matte");
+    assert_close(dark, darkest.lerp(white, (0.07 - 0.04) / (1.0 - 0.04)), 0.004, 0.0, "matte");
     let silver = Material { base_color: Vec3::splat(0.9), edge_tint: Vec3::ONE, ..white_metal(0.0) };
     assert_close(shown(silver, 2.0), Vec3::splat(0.9 * 10.0), 0.004, 0.0, "a mirror");
 }

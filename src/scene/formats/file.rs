@@ -130,7 +130,8 @@ fn input_kind(input: &Path, files: &Files) -> Result<SourceKind> {
         }
         FileKind::Unknown => {
             bail!(
-                "{name} is not an .obj, .ply or .stl model, a .toml scene, an environment's image or a .zip; export it as one"
+                "{name} is not an .obj, .ply or .stl model, a .toml scene, an environment's image or a .zip; \
+                 export it as one"
             )
         }
     })

@@ -46,8 +46,8 @@ fn project_where_needed(model: &mut Model, worn: &[Worn], warnings: &mut Warning
         // A few faces without, such as a cap that no one sees, are usual.
         if counts[*part].with_uvs == 0 {
             let message = format!(
-                "{}: the material `{}` has maps, but its faces have no texture coordinates (in OBJ, `vt`); the maps are \
-                 projected onto them along the axes",
+                "{}: the material `{}` has maps, but its faces have no texture coordinates (in OBJ, `vt`); the \
+                 maps are projected onto them along the axes",
                 model.path.display(),
                 excerpt(&recipe.material.name),
             );

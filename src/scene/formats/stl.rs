@@ -85,11 +85,8 @@ impl Facets {
             let point =
                 |index: usize| Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(numbers[3 * index + axis])));
             let mut outline = [1, 2, 3].map(|index| self.corner_at(point(index).into()));
-            self.builder.add_face(
-                &mut outline,
-                0,
-                colors.of_facet(u16::from_le_bytes([attribute[0], attribute[1]])),
-            )?;
+            let color = colors.of_facet(u16::from_le_bytes([attribute[0], attribute[1]]));
+            self.builder.add_face(&mut outline, 0, color)?;
         }
         Ok(())
     }

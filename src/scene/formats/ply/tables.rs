@@ -95,8 +95,8 @@ impl Vertices {
         let Some(vertex) = whole_number(index).filter(|&vertex| (vertex as usize) < self.count) else {
             return [ABSENT; 3];
         };
-        let has_normal = !normals.is_empty() && !(self.has_zero_normals && normals[vertex as usize] == Vec3::ZERO);
-        [vertex, if self.has_uvs { vertex } else { ABSENT }, if has_normal { vertex } else { ABSENT }]
+        let lacks_normal = normals.is_empty() || (self.has_zero_normals && normals[vertex as usize] == Vec3::ZERO);
+        [vertex, if self.has_uvs { vertex } else { ABSENT }, if lacks_normal { ABSENT } else { vertex }]
     }
 }
 
