@@ -1,4 +1,5 @@
-//! Reflections of the scene, traced in screen space. Where a ray finds nothing, the environment stays.
+//! Reflections of the scene, traced in screen space, or through the scene for a moving view's mirrors.
+//! Where a ray finds nothing, the environment stays.
 
 use super::{
     area::interleaved_rows,
