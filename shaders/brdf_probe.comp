@@ -59,7 +59,8 @@ void main() {
     vec3 v = vec3(turned(query.v.xy, back), query.v.z);
 
     Lobes lobes = all_lobes();
-    Brdf brdf = prepare_brdf(material, v, turned(query.coat_turn, back), lobes);
+    lobes.coat_normal = false;
+    Brdf brdf = prepare_brdf(material, v, level_coat(turned(query.coat_turn, back)), lobes);
     BrdfAnswer answer;
     answer.value = vec3(0.0);
     if (l.z > 0.0 && v.z > 0.0) {

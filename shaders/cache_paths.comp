@@ -24,8 +24,8 @@ struct Link {
 bool can_be_cached(PathVertex vertex) {
     MaterialRecord record = materials[vertex.material_index];
     bool is_mirror = record.factors.roughness <= REGULAR_ROUGHNESS && largest(vertex.bsdf.brdf.gloss_share) > 0.5;
-    bool has_holes = record.factors.opacity < 1.0 || record.transmission > 0.0 
-        || (maps_of(vertex.material_index) & 1u << MAP_OPACITY) != 0u;
+    bool has_holes = record.factors.opacity < 1.0 || record.factors.transmission > 0.0
+        || (maps_of(vertex.material_index) & (1u << MAP_OPACITY | 1u << TRAIT_VERTEX_OPACITY)) != 0u;
     return !is_mirror && !has_holes && largest(record.factors.emission_color) == 0.0;
 }
 

@@ -55,7 +55,7 @@ const uint CHANNEL_COUNT = 32u;
 
 vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
     Surface surface = unpack_core(texelFetch(core, pixel, 0), true);
-    unpack_coat(texelFetch(coat, pixel, 0).xy, true, surface);
+    unpack_coat(texelFetch(coat, pixel, 0), true, surface);
     unpack_extras(texelFetch(extras, pixel, 0), surface.material);
     Material material = surface.material;
     Identity id = unpack_identity(texelFetch(identity, pixel, 0).xy);
@@ -82,7 +82,8 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_AMBIENT_EXPOSURE: return vec3(material.ambient_exposure);
         case CHANNEL_OPACITY: return vec3(id.opacity);
         case CHANNEL_ALPHA_CUTOFF: return vec3(materials[id.material].alpha_cutoff);
-        case CHANNEL_TRANSMISSION: return vec3(materials[id.material].transmission);
+        case CHANNEL_TRANSMISSION:
+            return vec3(mapped_transmission(materials[id.material].factors.transmission, texelFetch(identity, pixel, 0)));
         case CHANNEL_IOR: return vec3(materials[id.material].ior);
         case CHANNEL_DISPERSION: return vec3(materials[id.material].factors.dispersion);
         case CHANNEL_THICKNESS: return vec3(materials[id.material].thickness);

@@ -73,7 +73,8 @@ bool find_site(ivec2 pixel, out Site site) {
         Scattering fainter;
         Face face;
         vec3 fill;
-        Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, vec3(0.0, 0.0, 1.0), fainter);
+        vec3 facet = mean_facet(site.vertex.bsdf, followed);
+        Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, facet, fainter);
         if (!follow(path, site.vertex, onwards) || !advance(path, face, fill)) break;
         meeting = meeting_with(face, path.ray.direction);
         vec3 color = meeting.point.surface.material.base_color;

@@ -4,6 +4,7 @@
 
 #include "lib/gbuffer.glsl"
 #include "parts/gbuffer_variant.glsl"
+#include "parts/map_filter.glsl"
 #include "parts/surface.glsl"
 
 layout(constant_id = 3) const bool CUT_OUT = false;
@@ -20,7 +21,9 @@ const uint BOTH_SIDES = 0u;
 const uint OUTER_SIDE = 1u;
 const uint INNER_SIDE = 2u;
 layout(constant_id = 11) const uint SIDES = BOTH_SIDES;
+layout(constant_id = 15) const bool FILM = false;
 
+const bool HAS_COAT_NORMAL = (MAPS & (1u << MAP_COAT_NORMAL | 1u << TRAIT_SMOOTH_COAT)) != 0u;
 const bool HAS_EVEN_COLORS = MAPS == 0u && !VERTEX_COLORS;
 
 layout(binding = 2) uniform texture2D nearer_depth;
@@ -30,6 +33,7 @@ layout(location = 0) in vec4 normal_and_u;
 layout(location = 1) in vec4 color_and_v;
 layout(location = 2) in vec4 view_tangent;
 layout(location = 3) flat in uint triangle_seed;
+layout(location = 4) in vec3 second_uv_and_opacity;
 
 layout(location = 0) out uvec4 core;
 // Not an array, of which Metal would write only the first.
@@ -85,14 +89,16 @@ float dither_threshold() {
 }
 
 void main() {
-    vec2 uv = vec2(normal_and_u.w, color_and_v.w);
-    Vertex vertex = Vertex(normal_and_u.xyz, uv, view_tangent, VERTEX_COLORS ? color_and_v.rgb : vec3(1.0));
+    Uvs uv = Uvs(vec2(normal_and_u.w, color_and_v.w), second_uv_and_opacity.xy);
+    vec4 color = VERTEX_COLORS ? vec4(color_and_v.rgb, second_uv_and_opacity.z) : vec4(1.0);
+    Vertex vertex = Vertex(normal_and_u.xyz, uv, view_tangent, color);
     bool is_inner_side = TWO_SIDED && is_seen_from_behind(unit(vertex.normal));
     Surface surface = surface_at(vertex, is_inner_side);
     if (SPECULAR_AA) {
         vec3 outer_normal = is_inner_side ? -surface.normal : surface.normal;
         surface.material.roughness = widened(surface.material.roughness, outer_normal);
-        surface.material.coat_roughness = widened(surface.material.coat_roughness, outer_normal);
+        vec3 outer_coat_normal = is_inner_side ? -surface.coat_normal : surface.coat_normal;
+        surface.material.coat_roughness = widened(surface.material.coat_roughness, outer_coat_normal);
     }
     Identity id;
     id.angles = ANISOTROPIC ? anisotropy_angles(vertex.uv) : vec2(0.0);
@@ -102,6 +108,7 @@ void main() {
     float slope = PEELED ? fwidth(gl_FragCoord.z) : 0.0;
 
     // Everything is sampled before this, after which neighbours' derivatives are undefined.
+    if (POINTS && distance(gl_PointCoord, vec2(0.5)) > 0.5) discard;
     if (CUT_OUT && surface.material.opacity < RECORD.alpha_cutoff) discard;
     bool is_dithered = PEELED ? takes_the_rest != 0u : DITHERED;
     if (is_dithered) {
@@ -118,13 +125,15 @@ void main() {
     uint flags = (COAT_TARGET > 0u ? HAS_COAT : 0u) | (EXTRAS_TARGET > 0u ? HAS_EXTRAS : 0u);
     if (id.bulge > LEAST_BULGE) flags |= HAS_BULGE;
     uvec4 core_words = pack_core(surface, ANISOTROPIC, flags);
-    uvec2 coat_words = pack_coat(surface, ANISOTROPIC);
+    uvec4 coat_words = pack_coat(surface, ANISOTROPIC, HAS_COAT_NORMAL, FILM);
+    float transmission_share = surface.material.transmission / max(RECORD.factors.transmission, TINY);
+    uint transmission_word = HAS_MAP(MAP_TRANSMISSION) ? pack_unorm(1.0 - transmission_share, 8) : 0u;
     if (HAS_EVEN_COLORS) {
         core_words.yz = color_words.xy;
         coat_words.x = color_words.z;
     }
     core = MARKS_METAL ? with_metal_marked(core_words) : core_words;
-    write_plane(IDENTITY_TARGET, pack_identity(id).xyxy);
-    write_plane(COAT_TARGET, coat_words.xyxy);
+    write_plane(IDENTITY_TARGET, uvec4(pack_identity(id), transmission_word, 0u));
+    write_plane(COAT_TARGET, coat_words);
     write_plane(EXTRAS_TARGET, pack_extras(surface.material));
 }

@@ -44,6 +44,7 @@ Tally follow_path(Ray from_camera, inout Spectrum spectrum, Sampler random) {
         add(tally, path, 0u, fill + area_lights_along(path, path.ray.reach) + lamps_along(path));
         if (has_hit) {
             meeting = meeting_with(face, path.ray.direction);
+            if (path.bounces == 0u && is_culled(face)) meeting.point.surface.material.opacity = 0.0;
         } else if (!meets_ground(path, tally, from_camera.direction, next_number(random), sky, meeting)) {
             add(tally, path, 0u, sky);
             break;

@@ -30,7 +30,8 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= queries.length()) return;
     SamplingQuery query = queries[index];
-    Bsdf bsdf = prepare_bsdf(SHADING_PBR, material, Interior(0.0, 1.0, false, false), v, coat_tangent, all_lobes());
+    Interior interior = Interior(0.0, 1.0, false, false);
+    Bsdf bsdf = prepare_bsdf(SHADING_PBR, material, interior, v, level_coat(coat_tangent), all_lobes());
     Scattering scattering = sample_bsdf(bsdf, query.uniforms.x, query.uniforms.yz, true);
     answers[index] = SamplingAnswer(scattering.l, bsdf_density(bsdf, query.l), scattering.weight);
 }

@@ -2,4 +2,4 @@
 
 #include "parts/shadow_vertex.glsl"
 
-void main() { place_vertex(); }
+void main() { place_vertex(false); }

@@ -29,7 +29,7 @@ pub use clusters::{Cluster, Clustered};
 pub use emitters::Emitters;
 pub use environment::EnvironmentMaps;
 pub use extent::Extent;
-pub use features::Features;
+pub use features::{Features, bit, is_partial};
 pub use geometry::Geometry;
 pub use groups::{Group, Groups};
 pub use materials::Materials;
@@ -51,6 +51,7 @@ use std::sync::{Arc, OnceLock};
 
 const MOST_TRUE_SHAPES: usize = 64;
 const TOO_LARGE: &str = "the models are too large for this device to trace, so they are drawn by the raster method";
+const CLOUDS: &str = "rays can't meet the points of a large cloud, so the scene is drawn by the raster method";
 
 pub struct GpuScene {
     pub geometry: Geometry,
@@ -128,14 +129,21 @@ impl GpuScene {
         if new_instances || self.materials.sources.len() != scene.materials.len() {
             scene.check_instances()?;
         }
-        if new_meshes {
+        let is_posed_alike = !new_meshes || self.geometry.follow_pose(rec, &scene.meshes)?;
+        if !is_posed_alike {
             self.geometry = Geometry::new(rec, &scene.meshes)?;
         }
         if new_instances || self.settings.optimize != scene.settings.optimize {
+            let groups = Groups::of(scene, &self.geometry);
+            // The tables say nothing of where things stand.
+            let has_only_moved =
+                is_posed_alike && groups.order == self.groups.order && wear_the_same(&self.instances, &scene.instances);
+            if !has_only_moved {
+                self.tables.take();
+            }
+            self.groups = groups;
             self.instances.clone_from(&scene.instances);
-            self.groups = Groups::of(scene, &self.geometry);
             self.geometry.reserve_instances(rec, scene.instances.len())?;
-            self.tables.take();
             self.tree.take();
             self.emitters.take();
             self.solids.take();
@@ -156,8 +164,11 @@ impl GpuScene {
         }
         if new_instances {
             let fits = tables::fit(rec.gpu(), &self.geometry);
-            self.is_traceable = fits && !self.bounds.is_empty();
-            warnings.extend((!fits && scene.settings.method != Method::Raster).then(|| TOO_LARGE.into()));
+            let has_clouds = scene.meshes.iter().any(|mesh| !mesh.patches.is_empty());
+            self.is_traceable = fits && !has_clouds && !self.bounds.is_empty();
+            warnings.extend((has_clouds && scene.settings.method == Method::Path).then(|| CLOUDS.into()));
+            warnings
+                .extend((!fits && !has_clouds && scene.settings.method != Method::Raster).then(|| TOO_LARGE.into()));
         }
         if new_materials || new_instances {
             self.revision += u64::from(self.materials.set_dithered(&foliage::find(scene)));
@@ -277,7 +288,11 @@ impl GpuScene {
             let features = self.materials.each[material];
             material == instance.materials[0] && features.maps == 0 && !features.vertex_colors
         };
-        if !self.settings.back_faces || instance.materials.iter().all(is_plain) {
+        let is_one_sided = |&material: &usize| self.materials.each[material].one_sided;
+        if !self.settings.back_faces
+            || instance.materials.iter().all(is_plain)
+            || instance.materials.iter().all(is_one_sided)
+        {
             return None;
         }
         let find = || twins::parts_with_twins(&self.geometry.sources[instance.mesh]);
@@ -306,6 +321,11 @@ fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     }
     let made = make()?;
     Ok(cell.get_or_init(|| made))
+}
+
+fn wear_the_same(these: &[Instance], those: &[Instance]) -> bool {
+    let is_alike = |(a, b): (&Instance, &Instance)| a.mesh == b.mesh && a.materials == b.materials;
+    these.len() == those.len() && these.iter().zip(those).all(is_alike)
 }
 
 fn largest_radius(scene: &Scene) -> f64 {

@@ -1,4 +1,4 @@
-//! A deferred, physically based Vulkan renderer for OBJ, PLY and STL models.
+//! A deferred, physically based Vulkan renderer for OBJ, glTF, PLY and STL models.
 //!
 //! ```no_run
 //! use burnish::{GpuOptions, Renderer, Shot, scene::Loader};

@@ -14,7 +14,7 @@ layout(binding = 4) uniform utexture2D extras;
 Surface stored_surface(ivec2 pixel) {
     uvec4 words = texelFetch(core, pixel, 0);
     Surface surface = unpack_core(words, false);
-    if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0).xy, false, surface);
+    if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0), false, surface);
     if ((words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.material);
     return surface;
 }

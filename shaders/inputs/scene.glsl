@@ -6,10 +6,12 @@
 #include "../lib/material.glsl"
 #include "../lib/vertex.glsl"
 
-// A bit for each map that any material has, and whether any needs tangents or vertex colours.
+// A bit for each map and trait that any material has, and whether any needs tangents or vertex colours.
 layout(constant_id = 61) const uint SCENE_MAPS = 0u;
 layout(constant_id = 62) const bool SCENE_TANGENTS = false;
 layout(constant_id = 63) const bool SCENE_COLORS = false;
+const bool ADJUSTS_LOOKUPS = (SCENE_MAPS & (1u << TRAIT_ADJUSTED_LOOKUPS)) != 0u;
+const bool HAS_SECOND_UVS = (SCENE_MAPS & (1u << TRAIT_SECOND_UVS)) != 0u;
 
 struct InstanceRecord {
     uint placement;
@@ -30,14 +32,15 @@ struct PartRecord {
 struct AtlasTile {
     ivec2 corner;
     ivec2 size;  // zero if there is no such map
-    uint is_clamped;
-    uint material_maps;  // a bit for each that its material has
+    uint flags;  // those of its placement
+    uint material_maps;  // a bit for each map and trait of its material
 };
 
 // Three floats each. An attribute that no mesh has is one value for all.
 layout(binding = 40, std430) readonly buffer Positions { float positions[]; };
 layout(binding = 41, std430) readonly buffer Normals { float normals[]; };
-layout(binding = 42, std430) readonly buffer Uvs { vec2 uvs[]; };
+// If there is a second set, it takes the second half.
+layout(binding = 42, std430) readonly buffer AllUvs { vec2 uvs[]; };
 layout(binding = 43, std430) readonly buffer Tangents { vec4 tangents[]; };
 layout(binding = 44, std430) readonly buffer Colors { uint colors[]; };
 layout(binding = 45, std430) readonly buffer Indices { uint indices[]; };
@@ -56,13 +59,17 @@ AtlasTile atlas_tile(uint map) { return atlas_tiles[current_material * MAP_COUNT
 
 vec4 atlas_texel(AtlasTile tile, vec2 texel) {
     vec2 size = vec2(tile.size);
-    vec2 wrapped = tile.is_clamped != 0u ? texel : texel - size * floor((texel + 0.5) / size);
+    vec2 wrapped = mix(texel - size * floor((texel + 0.5) / size), texel, clamped_axes(tile.flags));
     return texelFetch(map_atlas, tile.corner + ivec2(clamp(wrapped, vec2(0.0), size - 1.0)), 0);
 }
 
 // Bilinear. A sampler would blend in the neighbouring tiles.
 vec4 sample_atlas(AtlasTile tile, vec2 uv) {
     vec2 place = uv * vec2(tile.size) - 0.5;
+    if (ADJUSTS_LOOKUPS) {
+        place = mirrored_place(uv, tile.flags) * vec2(tile.size) - 0.5;
+        if ((tile.flags & IS_NEAREST) != 0u) place = round(place);
+    }
     vec2 first = floor(place);
     vec2 between = place - first;
     vec4 upper = mix(atlas_texel(tile, first), atlas_texel(tile, first + vec2(1.0, 0.0)), between.x);
@@ -81,7 +88,7 @@ uint current_maps;
 vec4 map_values[MAP_HEIGHT];  // that is the last, and is fetched at several places
 
 #define RECORD materials[current_material]
-#define HAS_MAP(map) ((current_maps & (1u << map)) != 0u)
+#define HAS_MAP(map) ((SCENE_MAPS & current_maps & (1u << map)) != 0u)
 #define MAP_SIZE(map) vec2(atlas_tile(map).size)
 #define UV_FOOTPRINT(uv) vec2(0.0)
 #define SAMPLE_MAP(map, uv) (map == MAP_HEIGHT ? sample_atlas(atlas_tile(map), uv) : map_values[map % MAP_HEIGHT])
@@ -121,10 +128,11 @@ vec3 mesh_position(uint index) {
 }
 
 MeshVertex mesh_vertex(uint index) {
-    MeshVertex vertex = MeshVertex(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(1.0));
+    MeshVertex vertex = MeshVertex(vec3(0.0), vec3(0.0), Uvs(vec2(0.0), vec2(0.0)), vec4(0.0), vec4(1.0));
     vertex.normal = vec3(normals[3u * index], normals[3u * index + 1u], normals[3u * index + 2u]);
-    if (SCENE_MAPS != 0u) vertex.uv = uvs[min(index, uint(uvs.length()) - 1u)];
-    if (SCENE_COLORS) vertex.color = unpackUnorm4x8(colors[min(index, uint(colors.length()) - 1u)]).rgb;
+    if (SCENE_MAPS != 0u) vertex.uv.first = uvs[min(index, uint(uvs.length()) - 1u)];
+    if (HAS_SECOND_UVS) vertex.uv.second = uvs[min(uint(uvs.length()) / 2u + index, uint(uvs.length()) - 1u)];
+    if (SCENE_COLORS) vertex.color = unpackUnorm4x8(colors[min(index, uint(colors.length()) - 1u)]);
     if (SCENE_TANGENTS) {
         vertex.position = mesh_position(index);
         vertex.tangent = tangents[min(index, uint(tangents.length()) - 1u)];
@@ -169,17 +177,18 @@ ScenePoint scene_point(Face face) {
     float height_of_planes = 0.0;
     Placement placement = placements[face.placement];
     current_material = face.part.material;
-    Vertex inside = Vertex(vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
+    Vertex inside = Vertex(vec3(0.0), Uvs(vec2(0.0), vec2(0.0)), vec4(0.0), vec4(0.0));
     [[unroll]] for (uint corner = 0u; corner < 3u; corner++) {
         Vertex placed = placed_vertex(mesh_vertex(face.vertices[corner]), placement, RECORD.tangent_axis);
         float weight = face.weights[corner];
         inside.normal += weight * placed.normal;
-        inside.uv += weight * placed.uv;
+        inside.uv.first += weight * placed.uv.first;
+        inside.uv.second += weight * placed.uv.second;
         inside.tangent += weight * placed.tangent;
         inside.color += weight * placed.color;
         height_of_planes += weight * dot(face.corners[corner] - face.position, unit(placed.normal));
     }
-    if (face.part.has_vertex_colors == 0u) inside.color = vec3(1.0);
+    if (face.part.has_vertex_colors == 0u) inside.color = vec4(1.0);
 
     current_maps = maps_of(current_material);
     for (uint left = SCENE_MAPS & ((1u << MAP_HEIGHT) - 1u); left != 0u; left &= left - 1u) {
@@ -190,6 +199,7 @@ ScenePoint scene_point(Face face) {
     float alignment = dot(unit(inside.normal), face.normal);
     ScenePoint point;
     point.surface = surface_at(inside, alignment < 0.0);
+    if (HAS_MAP(TRAIT_UNLIT)) make_unlit(point.surface.material);
     point.position = face.position;
     point.face_normal = face.normal;
     point.material_index = face.part.material;

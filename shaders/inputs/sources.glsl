@@ -120,7 +120,9 @@ mat3 corners_from(Face face, vec3 position) { return face.corners - mat3(positio
 
 // By solid angle, with which `sample_emitters` finds a point of a triangle that fills this much of the view.
 float emitter_density(Face face, vec3 position, float solid_angle) {
-    float by_area = sources.emitter_density * average(materials[face.part.material].factors.emission_color);
+    // Unlit surfaces aren't listed.
+    Material factors = materials[face.part.material].factors;
+    float by_area = sources.emitter_density * average(factors.emission_color) * (1.0 - factors.unlit);
     if (solid_angle > LARGE_SOLID_ANGLE) {
         float area = 0.5 * abs(dot(cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]),
                                    face.normal));

@@ -6,6 +6,7 @@
 #extension GL_EXT_null_initializer : require
 
 #include "albedo.glsl"
+#include "film.glsl"
 #include "material.glsl"
 #include "microfacet.glsl"
 
@@ -17,9 +18,11 @@ struct Lobes {
     bool coat;
     bool anisotropic_coat;
     bool sheen;
+    bool coat_normal;
+    bool film;
 };
 
-Lobes all_lobes() { return Lobes(true, true, true, true, true); }
+Lobes all_lobes() { return Lobes(true, true, true, true, true, true, true); }
 
 // The same as bits, for saying which a shader is to be compiled with.
 const uint METAL_LOBE = 1u;
@@ -28,6 +31,10 @@ const uint COAT_LOBE = 4u;
 const uint ANISOTROPIC_COAT_LOBE = 8u;
 // Sheen, and the rest of the G-buffer's plane of extras.
 const uint EXTRA_LOBES = 16u;
+const uint COAT_NORMAL_LOBE = 32u;
+const uint FILM_LOBE = 64u;
+// Those that need the G-buffer's plane of the coat.
+const uint COAT_PLANE_LOBES = COAT_LOBE | FILM_LOBE;
 
 // The least cosine between a shading normal and the view. One that faces further away is bent to this.
 const float MIN_FACING = 0.004;
@@ -42,6 +49,27 @@ mat3 shading_frame(Surface surface, vec3 towards_eye) {
         tangent = unit(tangent - normal * dot(normal, tangent));
     }
     return mat3(tangent, cross(normal, tangent), normal);
+}
+
+// How the coat lies, in the base's frame.
+struct CoatAxes {
+    vec2 tangent;
+    vec3 normal;
+};
+
+CoatAxes level_coat(vec2 tangent) { return CoatAxes(tangent, vec3(0.0, 0.0, 1.0)); }
+
+CoatAxes coat_axes(Surface surface, mat3 frame, vec3 towards_eye) {
+    CoatAxes axes = level_coat(normalize((surface.coat_tangent * frame).xy));
+    if (surface.coat_normal == surface.normal) return axes;
+    float facing = dot(surface.coat_normal, towards_eye);
+    axes.normal = unit(surface.coat_normal + max(MIN_FACING - facing, 0.0) * towards_eye) * frame;
+    return axes;
+}
+
+// w, after the shortest turn that takes `normal` to z.
+vec3 tilted(vec3 w, vec3 normal) {
+    return vec3(w.xy - normal.xy * (dot(w.xy, normal.xy) / max(1.0 + normal.z, 1e-3) + w.z), dot(w, normal));
 }
 
 // A GGX lobe, seen from v.
@@ -81,6 +109,7 @@ struct Brdf {
     vec3 reflectance;  // of the dielectric part
     float metallic;
     Conductor conductor;
+    Film film;
     AlbedoCurve missed;  // M
     AlbedoCurve entering;  // Q without the layers
     vec3 bounce_color;  // tint Kms P(v) / (pi <P>)
@@ -89,6 +118,7 @@ struct Brdf {
 
     Gloss coat;
     vec2 coat_turn;  // takes a direction to the coat's frame
+    vec3 coat_normal;
     float coat_weight;
     CoatAlbedo coat_albedo;
     vec3 tint;
@@ -110,6 +140,11 @@ struct Brdf {
 };
 
 vec3 in_coat_frame(Brdf brdf, Lobes lobes, vec3 w) {
+    if (lobes.coat_normal) {
+        w = tilted(w, brdf.coat_normal);
+        // What is above the base's horizon may be below the coat's.
+        w.z = max(w.z, 1e-5);
+    }
     return lobes.anisotropic_coat ? vec3(turned(w.xy, brdf.coat_turn), w.z) : w;
 }
 
@@ -133,6 +168,11 @@ vec2 bare_albedos(Brdf brdf, Lobes lobes, float z, float stretch) {
 vec3 base_fresnel(Brdf brdf, Lobes lobes, float c) {
     vec3 fresnel = schlick_fresnel(brdf.reflectance, c);
     if (lobes.metal) fresnel = mix(fresnel, conductor_fresnel(brdf.conductor, c), brdf.metallic);
+    if (lobes.film) {
+        // The diffuse lobe gives up this much, so the two together never reflect more than arrives.
+        float most = mix(schlick_fresnel(brdf.film.brightest, c), 1.0, brdf.metallic);
+        fresnel = mix(fresnel, min(film_fresnel(brdf.film, c), most), brdf.film.weight);
+    }
     return fresnel;
 }
 
@@ -156,7 +196,8 @@ vec4 layer_mean_term(Brdf brdf, Lobes lobes, vec4 direction) {
     float passed = 1.0;
     if (lobes.sheen) passed = past_sheen(brdf, w.z);
     if (lobes.coat) {
-        passed *= 1.0 - coat_reflected(brdf, lobes, w.z, ggx_stretch(in_coat_frame(brdf, lobes, w), brdf.coat.alpha));
+        vec3 on_coat = in_coat_frame(brdf, lobes, w);
+        passed *= 1.0 - coat_reflected(brdf, lobes, on_coat.z, ggx_stretch(on_coat, brdf.coat.alpha));
     }
     vec2 bare = direction.w * bare_albedos(brdf, lobes, w.z, ggx_stretch(w, brdf.base.alpha)) + TINY;
     return vec4(passed * bare, bare);
@@ -174,20 +215,22 @@ void prepare_sheen(Material material, inout Brdf brdf) {
 void prepare_coat(Material material, Lobes lobes, inout Brdf brdf) {
     float anisotropy = lobes.anisotropic_coat ? material.coat_anisotropy : 0.0;
     float roughness = max(material.coat_roughness, MIN_ROUGHNESS);
-    brdf.coat = prepare_gloss(roughness, anisotropy, in_coat_frame(brdf, lobes, brdf.v));
+    vec3 v = in_coat_frame(brdf, lobes, brdf.v);
+    brdf.coat = prepare_gloss(roughness, anisotropy, v);
     brdf.coat_weight = material.coat;
     brdf.coat_albedo = coat_albedo(brdf.coat.alpha, roughness, anisotropy, lobes.anisotropic_coat);
-    brdf.tint = mix(vec3(1.0), material.coat_color, material.coat);
-    brdf.coat_share = brdf.v_past_sheen * coat_reflected(brdf, lobes, brdf.v.z, brdf.coat.v_stretch);
+    brdf.tint *= mix(vec3(1.0), material.coat_color, material.coat);
+    brdf.coat_share = brdf.v_past_sheen * coat_reflected(brdf, lobes, v.z, brdf.coat.v_stretch);
 }
 
-// v.z must be above 0. `coat_tangent` is in the base's frame.
-Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
+// v.z must be above 0.
+Brdf prepare_brdf(Material material, vec3 v, CoatAxes coat, Lobes lobes) {
     // Left undefined, the fields of absent lobes would be carried from pixel to pixel, in registers.
     Brdf brdf = {};
     brdf.v = v;
-    brdf.coat_turn = vec2(coat_tangent.x, -coat_tangent.y);
-    brdf.tint = vec3(1.0);
+    brdf.coat_turn = vec2(coat.tangent.x, -coat.tangent.y);
+    brdf.coat_normal = coat.normal;
+    brdf.tint = vec3(1.0 - material.unlit);
     brdf.v_past_sheen = 1.0;
     if (lobes.sheen) prepare_sheen(material, brdf);
     if (lobes.coat) prepare_coat(material, lobes, brdf);
@@ -205,6 +248,10 @@ Brdf prepare_brdf(Material material, vec3 v, vec2 coat_tangent, Lobes lobes) {
     // The mean of Schlick's term over the hemisphere is (1 + 20 F0) / 21.
     vec3 further = further_bounces((1.0 + 20.0 * material.specular_color) * (1.0 / 21.0), albedos.mean_m);
     float f0 = largest(material.specular_color);
+    if (lobes.film) {
+        brdf.film = prepare_film(material);
+        f0 = mix(f0, brdf.film.brightest, brdf.film.weight);
+    }
     float kd = largest(further);
     brdf.missed = albedos.m;
     brdf.entering = entering_curve(f0, kd, albedos);
@@ -250,12 +297,16 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l, float light_size) {
 
     // The two D V come first, as they take the most registers.
     float stretch = ggx_stretch(l, brdf.base.alpha);
-    float coat_stretch = ggx_stretch(in_coat_frame(brdf, lobes, l), brdf.coat.alpha);
+    vec3 coat_l = in_coat_frame(brdf, lobes, l);
+    float coat_v_z = in_coat_frame(brdf, lobes, v).z;
+    float coat_stretch = ggx_stretch(coat_l, brdf.coat.alpha);
     Mirroring on_base = Mirroring(h, sideways, light_size);
     Mirroring on_coat = Mirroring(in_coat_frame(brdf, lobes, h), in_coat_frame(brdf, lobes, sideways), light_size);
     float gloss = evaluate_gloss(brdf.base, brdf.inverse_alpha, on_base, l.z, stretch, v.z);
     float coat = -0.0;  // adding -0 is free, and adding 0 is not
-    if (lobes.coat) coat = evaluate_gloss(brdf.coat, 1.0 / brdf.coat.alpha, on_coat, l.z, coat_stretch, v.z);
+    if (lobes.coat) coat = evaluate_gloss(brdf.coat, 1.0 / brdf.coat.alpha, on_coat, coat_l.z, coat_stretch, coat_v_z);
+    // Callers multiply by the base's cosine, and the coat needs its own.
+    if (lobes.coat_normal) coat *= coat_l.z / max(l.z, 1e-5);
 
     float c = 0.5 * sqrt(min(fused_dot(h, h), 4.0));
     float sheen = 0.0;
@@ -267,7 +318,7 @@ Reflection evaluate_brdf(Brdf brdf, Lobes lobes, vec3 l, float light_size) {
     if (lobes.coat) {
         coat *= (lobes.sheen ? min(passed, brdf.v_past_sheen) : 1.0) * brdf.coat_weight
             * schlick_fresnel(COAT_REFLECTANCE, c);
-        passed *= 1.0 - coat_reflected(brdf, lobes, l.z, coat_stretch);
+        passed *= 1.0 - coat_reflected(brdf, lobes, coat_l.z, coat_stretch);
     }
     if (lobes.coat || lobes.sheen) gloss *= min(passed, brdf.v_past_coat);
     vec2 broad = passed * bare_albedos(brdf, lobes, l.z, stretch);
@@ -286,14 +337,16 @@ Reflection brdf_albedo(Brdf brdf) {
                       brdf.diffuse_share);
 }
 
-// The same, for passes that change a pixel's light after it was lit. Anisotropy changes it too little to matter.
+// The same, for passes that change a pixel's light after it was lit. What it leaves out matters little.
 Reflection albedo_towards(Surface surface, vec3 towards_eye) {
     float facing = clamp(dot(surface.normal, towards_eye), MIN_FACING, 1.0);
     vec3 v = vec3(sqrt(1.0 - facing * facing), 0.0, facing);
     Lobes lobes = all_lobes();
     lobes.anisotropic = false;
     lobes.anisotropic_coat = false;
-    return brdf_albedo(prepare_brdf(surface.material, v, vec2(1.0, 0.0), lobes));
+    lobes.coat_normal = false;
+    lobes.film = false;
+    return brdf_albedo(prepare_brdf(surface.material, v, level_coat(vec2(1.0, 0.0)), lobes));
 }
 
 // What a thin wall passes of the light that enters its first face, with the bounces between its two. It

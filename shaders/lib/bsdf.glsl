@@ -39,8 +39,8 @@ struct Bsdf {
 };
 
 // `material.opacity` must be after any cutoff.
-Bsdf prepare_bsdf(uint shading, Material material, Interior interior, vec3 v, vec2 coat_tangent, Lobes lobes) {
-    Brdf brdf = prepare_brdf(material, v, coat_tangent, lobes);
+Bsdf prepare_bsdf(uint shading, Material material, Interior interior, vec3 v, CoatAxes coat, Lobes lobes) {
+    Brdf brdf = prepare_brdf(material, v, coat, lobes);
     float opacity = material.opacity;
     float reflecting = interior.is_viewer_inside ? 0.0 : opacity;
     float diffuse_weight = reflecting * (1.0 - interior.transmission);
@@ -127,7 +127,8 @@ float bsdf_density(Bsdf bsdf, vec3 l) {
     vec3 h = l + brdf.v;
     float density = chances.cosine * l.z / PI + chances.gloss * gloss_density(brdf.base, h, brdf.v.z);
     if (bsdf.lobes.coat) {
-        density += chances.coat * gloss_density(brdf.coat, in_coat_frame(brdf, bsdf.lobes, h), brdf.v.z);
+        float v_z = in_coat_frame(brdf, bsdf.lobes, brdf.v).z;
+        density += chances.coat * gloss_density(brdf.coat, in_coat_frame(brdf, bsdf.lobes, h), v_z);
     }
     return density;
 }
@@ -182,7 +183,13 @@ vec3 sample_facet(Bsdf bsdf, bool is_coat, vec2 u) {
     vec3 v = is_coat ? in_coat_frame(brdf, bsdf.lobes, brdf.v) : brdf.v;
     vec3 facet = sample_visible_facet(v, is_coat ? brdf.coat.alpha : brdf.base.alpha, turn_by(2.0 * PI * u.y), u.x);
     if (is_coat && bsdf.lobes.anisotropic_coat) facet.xy = turned(facet.xy, brdf.coat_turn * vec2(1.0, -1.0));
+    if (is_coat && bsdf.lobes.coat_normal) facet = tilted(facet, brdf.coat_normal * vec3(-1.0, -1.0, 1.0));
     return facet;
+}
+
+// The facet in the middle of a part's lobe.
+vec3 mean_facet(Bsdf bsdf, uint part) {
+    return part == COAT_PART && bsdf.lobes.coat_normal ? bsdf.brdf.coat_normal : vec3(0.0, 0.0, 1.0);
 }
 
 // `choice` picks the lobe, and `u` the direction. Unless `frosts`, a thin wall bends nothing, as for a shadow ray.

@@ -6,10 +6,12 @@
 //                      w  roughness 12, anisotropy 8, tangent 9, flags 3
 //   coat, 8 bytes      x  coat_color 24, coat 8
 //                      y  coat_roughness 12, coat_anisotropy 8, coat tangent 9
+//     or 16, if a      z  the coat's own normal 16 + 16, or 0
+//     scene needs it   w  iridescence_thickness 12, iridescence_ior 12, iridescence 8
 //   extras, 16 bytes   x  edge_tint 24, subsurface 8
 //                      y  sheen_color 24, sheen_roughness 8
 //                      z  emission_color 11 + 11 + 10
-//                      w  subsurface_radius 11 + 11 + 10
+//                      w  subsurface_radius 11 + 11 + 10, or UNLIT_WORD
 //
 // Colours are stored as their square roots, which spends the codes where the eye tells them apart.
 #ifndef GBUFFER_GLSL
@@ -21,6 +23,10 @@
 const uint HAS_COAT = 1u << 29;
 const uint HAS_EXTRAS = 1u << 30;
 const uint HAS_BULGE = 1u << 31;
+const uint UNLIT_WORD = 4294967295u;
+
+const float THICKEST_FILM = 4095.0;
+const float FILM_IOR_SPAN = 4.0;
 
 // Adding 2^23 leaves the rounded integer in a float's low bits. A conversion is several times slower on lavapipe.
 uint pack_unorm(float x, int bits) {
@@ -112,17 +118,26 @@ uvec4 pack_core(Surface surface, bool with_tangents, uint flags) {
                  pack_lobe(material.roughness, material.anisotropy, tangent) | flags);
 }
 
-uvec2 pack_coat(Surface surface, bool with_tangents) {
+uint pack_film(Material material) {
+    return pack_unorm(material.iridescence_thickness / THICKEST_FILM, 12)
+        | pack_unorm((material.iridescence_ior - 1.0) / FILM_IOR_SPAN, 12) << 12
+        | pack_unorm(material.iridescence, 8) << 24;
+}
+
+uvec4 pack_coat(Surface surface, bool with_tangents, bool with_normal, bool with_film) {
     Material material = surface.material;
     uint tangent = with_tangents ? pack_tangent(surface.coat_tangent, surface.normal) : 0u;
-    return uvec2(pack_color(material.coat_color, material.coat),
-                 pack_lobe(material.coat_roughness, material.coat_anisotropy, tangent));
+    return uvec4(pack_color(material.coat_color, material.coat),
+                 pack_lobe(material.coat_roughness, material.coat_anisotropy, tangent),
+                 with_normal ? pack_normal(surface.coat_normal) : 0u,
+                 with_film ? pack_film(material) : 0u);
 }
 
 uvec4 pack_extras(Material material) {
     return uvec4(pack_color(material.edge_tint, material.subsurface),
                  pack_color(material.sheen_color, material.sheen_roughness),
-                 pack_magnitudes(material.emission_color), pack_magnitudes(material.subsurface_radius));
+                 pack_magnitudes(material.emission_color),
+                 material.unlit > 0.0 ? UNLIT_WORD : min(pack_magnitudes(material.subsurface_radius), UNLIT_WORD - 1u));
 }
 
 // Where these bits of the core's w are all 0, the pixel is a bare, isotropic dielectric, and the plainest lighting
@@ -141,6 +156,7 @@ Surface unpack_core(uvec4 core, bool with_tangents) {
     surface.normal = unpack_normal(core.x);
     surface.tangent = with_tangents ? unpack_tangent(core.w, surface.normal) : axes_across(surface.normal)[0];
     surface.coat_tangent = surface.tangent;
+    surface.coat_normal = surface.normal;
     surface.material = plain_material();
     unpack_color(core.y, surface.material.base_color, surface.material.metallic);
     unpack_color(core.z, surface.material.specular_color, surface.material.ambient_exposure);
@@ -148,10 +164,15 @@ Surface unpack_core(uvec4 core, bool with_tangents) {
     return surface;
 }
 
-void unpack_coat(uvec2 coat, bool with_tangents, inout Surface surface) {
+// A plane of 8 bytes reads as 0 in z and 1 in w, which mean no normal and no film.
+void unpack_coat(uvec4 coat, bool with_tangents, inout Surface surface) {
     unpack_color(coat.x, surface.material.coat_color, surface.material.coat);
     unpack_lobe(coat.y, surface.material.coat_roughness, surface.material.coat_anisotropy);
     if (with_tangents) surface.coat_tangent = unpack_tangent(coat.y, surface.normal);
+    if (coat.z != 0u) surface.coat_normal = unpack_normal(coat.z);
+    surface.material.iridescence_thickness = THICKEST_FILM * unpack_unorm(coat.w, 0, 12);
+    surface.material.iridescence_ior = 1.0 + FILM_IOR_SPAN * unpack_unorm(coat.w, 12, 12);
+    surface.material.iridescence = unpack_unorm(coat.w, 24, 8);
 }
 
 void unpack_extras(uvec4 extras, inout Material material) {
@@ -159,11 +180,13 @@ void unpack_extras(uvec4 extras, inout Material material) {
     unpack_color(extras.y, material.sheen_color, material.sheen_roughness);
     material.emission_color = unpack_magnitudes(extras.z);
     material.subsurface_radius = unpack_magnitudes(extras.w);
+    if (extras.w == UNLIT_WORD) make_unlit(material);
 }
 
 // A fourth plane says which material a pixel has. It is written only if a later pass will read it.
 //   identity, 8 bytes  x  anisotropy_angle 12, coat_anisotropy_angle 12, bulge 8
 //                      y  the material's index 20, opacity 12
+//     or 16            z  the share of its transmission that a map takes away 8
 struct Identity {
     vec2 angles;  // radians, above -pi and up to pi
     float bulge;  // in pixel widths: how far the smooth surface lies above its triangle
@@ -184,6 +207,8 @@ uvec2 pack_identity(Identity identity) {
     return uvec2(pack_angle(identity.angles.x) | pack_angle(identity.angles.y) << 12 | bulge_code << 24,
                  identity.material | pack_unorm(identity.opacity, 12) << 20);
 }
+
+float mapped_transmission(float factor, uvec4 identity) { return factor * (1.0 - unpack_unorm(identity.z, 0, 8)); }
 
 Identity unpack_identity(uvec2 words) {
     Identity identity;

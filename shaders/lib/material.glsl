@@ -22,6 +22,11 @@ struct Material {
     float coat_anisotropy;
     float opacity;
     float dispersion;  // only rays use it, so the G-buffer leaves it out
+    float transmission;
+    float iridescence;
+    float iridescence_thickness;  // nanometres
+    float iridescence_ior;
+    float unlit;  // 0 or 1
 };
 
 // Black, with no lobe but the base.
@@ -45,7 +50,19 @@ Material plain_material() {
     material.subsurface = 0.0;
     material.opacity = 1.0;
     material.dispersion = 0.0;
+    material.transmission = 0.0;
+    material.iridescence = 0.0;
+    material.iridescence_thickness = 0.0;
+    material.iridescence_ior = 1.0;
+    material.unlit = 0.0;
     return material;
+}
+
+// An unlit surface emits its base colour, and reflects nothing. `emission_color` comes in as that of a white one.
+void make_unlit(inout Material material) {
+    material.emission_color *= material.base_color;
+    material.base_color = vec3(0.0);
+    material.unlit = 1.0;
 }
 
 // A material's maps, in the order of its textures.
@@ -66,11 +83,51 @@ const uint MAP_SHEEN_ROUGHNESS = 13u;
 const uint MAP_EMISSION_COLOR = 14u;
 const uint MAP_AMBIENT_EXPOSURE = 15u;
 const uint MAP_OPACITY = 16u;
-const uint MAP_NORMAL = 17u;
-const uint MAP_HEIGHT = 18u;
-const uint MAP_COUNT = 19u;
+const uint MAP_SPECULAR = 17u;
+const uint MAP_TRANSMISSION = 18u;
+const uint MAP_IRIDESCENCE = 19u;
+const uint MAP_IRIDESCENCE_THICKNESS = 20u;
+const uint MAP_NORMAL = 21u;
+const uint MAP_COAT_NORMAL = 22u;
+const uint MAP_HEIGHT = 23u;
+const uint MAP_COUNT = 24u;
 
-// One of the scene's materials. Its 512 bytes keep the alignment of any device's uniform buffers.
+// A mask has a bit for each map, and above those one for each of these traits, which few materials have.
+const uint TRAIT_SECOND_UVS = 24u;
+const uint TRAIT_ADJUSTED_LOOKUPS = 25u;  // a map is mirrored, unfiltered, or repeats along one axis alone
+const uint TRAIT_DIRECTION_MAP = 26u;  // that of anisotropy_angle holds vectors
+const uint TRAIT_ANISOTROPY_WIDENS = 27u;
+const uint TRAIT_SMOOTH_COAT = 28u;
+const uint TRAIT_VERTEX_OPACITY = 29u;
+const uint TRAIT_UNLIT = 30u;
+
+// How a map is laid on. One that is mirrored along an axis is also clamped along it.
+const uint CLAMPS_U = 1u;
+const uint CLAMPS_V = 2u;
+const uint MIRRORS_U = 4u;
+const uint MIRRORS_V = 8u;
+const uint IS_NEAREST = 16u;
+const uint TAKES_SECOND_UVS = 32u;
+const uint GREEN_POINTS_DOWN = 64u;  // of a normal map
+
+// Takes a mesh's texture coordinates to a place in an image.
+struct MapPlacement {
+    vec2 u_axis;
+    vec2 v_axis;
+    vec2 offset;
+    uint flags;
+    float strength;  // of a normal or height map
+};
+
+// Folds a place back into the image, along the axes that are mirrored.
+vec2 mirrored_place(vec2 place, uint flags) {
+    bvec2 is_mirrored = bvec2((flags & MIRRORS_U) != 0u, (flags & MIRRORS_V) != 0u);
+    return mix(place, 1.0 - abs(mod(place, 2.0) - 1.0), is_mirrored);
+}
+
+bvec2 clamped_axes(uint flags) { return bvec2((flags & CLAMPS_U) != 0u, (flags & CLAMPS_V) != 0u); }
+
+// One of the scene's materials. Its 1024 bytes keep the alignment of any device's uniform buffers.
 struct MaterialRecord {
     Material factors;  // which the maps multiply
     vec3 tangent_axis;  // zero if there is none
@@ -81,13 +138,12 @@ struct MaterialRecord {
     vec2 coat_turn;
     uint diffusion_profile;  // the first material that scatters alike under the surface
     float alpha_cutoff;  // zero if there is none
-    float transmission;
     float ior;
     float thickness;
     float attenuation_distance;
-    float normal_strength;
-    float height_strength;
-    vec4 map_placements[MAP_COUNT];  // scale and offset
+    uint is_one_sided;
+    vec4 spare;
+    MapPlacement map_placements[MAP_COUNT];
 };
 
 // With a cutoff, a surface is either there or not.
@@ -120,6 +176,7 @@ struct Surface {
     vec3 normal;
     vec3 tangent;  // turned by anisotropy_angle
     vec3 coat_tangent;  // turned by coat_anisotropy_angle
+    vec3 coat_normal;
 };
 
 #endif

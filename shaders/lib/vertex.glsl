@@ -4,13 +4,18 @@
 
 #include "display.glsl"
 
+struct Uvs {
+    vec2 first;
+    vec2 second;
+};
+
 // As the vertex buffers hold it.
 struct MeshVertex {
     vec3 position;  // from the mesh's origin
     vec3 normal;
-    vec2 uv;
+    Uvs uv;
     vec4 tangent;  // w is the bitangent's sign, or 0 if there is no tangent
-    vec3 color;  // sRGB
+    vec4 color;  // sRGB, and opacity
 };
 
 // Where an instance stands in this frame.
@@ -28,9 +33,9 @@ struct Placement {
 // In view space. Inside a triangle, each field is interpolated from the corners.
 struct Vertex {
     vec3 normal;
-    vec2 uv;
+    Uvs uv;
     vec4 tangent;
-    vec3 color;  // linear
+    vec4 color;  // linear
 };
 
 vec3 placed_position(vec3 position, vec4 view_x, vec4 view_y, vec4 view_z) {
@@ -46,7 +51,7 @@ Vertex placed_vertex(MeshVertex given, Placement placement, vec3 tangent_axis) {
     Vertex vertex;
     vertex.normal = given.normal * mat3(placement.normal_x.xyz, placement.normal_y.xyz, placement.normal_z.xyz);
     vertex.uv = given.uv;
-    vertex.color = linear_from_srgb(given.color);
+    vertex.color = vec4(linear_from_srgb(given.color.rgb), given.color.a);
 
     vec3 origin = vec3(placement.normal_x.w, placement.normal_y.w, placement.normal_z.w);
     vec3 tangent = given.tangent.w != 0.0 ? given.tangent.xyz : cross(tangent_axis, origin + given.position);

@@ -11,10 +11,12 @@ layout(constant_id = 12) const bool BULGES = false;
 layout(constant_id = 13) const bool DITHERED = false;
 // A translucent layer is what lies nearest between the layer before it and the opaque surfaces (Everitt 2001).
 layout(constant_id = 10) const bool PEELED = false;
+layout(constant_id = 14) const bool POINTS = false;
 
 // Older versions of glslang make invalid SPIR-V of `constant || (expression)` anywhere but in a constant like this.
-const bool BUMPY = (MAPS & (1u << MAP_NORMAL | 1u << MAP_HEIGHT)) != 0u;
+const bool BUMPY = (MAPS & (1u << MAP_NORMAL | 1u << MAP_COAT_NORMAL | 1u << MAP_HEIGHT)) != 0u;
 const bool NEEDS_TANGENT = ANISOTROPIC || BUMPY;
+const bool NEEDS_RARE_INPUTS = (MAPS & (1u << TRAIT_SECOND_UVS | 1u << TRAIT_VERTEX_OPACITY)) != 0u;
 
 layout(binding = 0) uniform Camera { View view; };
 

@@ -37,15 +37,19 @@ const float LEAST_MEASURED_COLOR = 0.04;
 Meeting gbuffer_meeting(ivec2 pixel, float pixel_depth, float least_color) {
     uvec4 words = texelFetch(core, pixel, 0);
     bool has_tangents = (SCENE_LOBES & ANISOTROPIC_LOBE) != 0u;
-    bool may_have_coat = (SCENE_LOBES & COAT_LOBE) != 0u;
+    bool may_have_coat = (SCENE_LOBES & COAT_PLANE_LOBES) != 0u;
     bool may_have_extras = (SCENE_LOBES & EXTRA_LOBES) != 0u;
     Surface surface = unpack_core(words, has_tangents);
-    if (may_have_coat && (words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0).xy, has_tangents, surface);
+    if (may_have_coat && (words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0), has_tangents, surface);
     if (may_have_extras && (words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.material);
-    Identity id = unpack_identity(texelFetch(identity, pixel, 0).xy);
+    uvec4 identity_words = texelFetch(identity, pixel, 0);
+    Identity id = unpack_identity(identity_words.xy);
+    if (has_feature(HOLES_FEATURE | SOLIDS_FEATURE)) {
+        surface.material.transmission = mapped_transmission(materials[id.material].factors.transmission, identity_words);
+    }
     // The transparency pass sees to the opacity of all but solids.
     bool is_solid = has_feature(SOLIDS_FEATURE) && materials[id.material].thickness > 0.0;
-    if (is_solid && materials[id.material].transmission > 0.0) surface.material.opacity = id.opacity;
+    if (is_solid && materials[id.material].factors.transmission > 0.0) surface.material.opacity = id.opacity;
     surface.material.base_color = max(surface.material.base_color, least_color);
 
     vec2 center = vec2(pixel) + 0.5;

@@ -33,7 +33,8 @@ void add_reflection(inout Outgoing sum, Reflection f, vec3 irradiance) {
 // Takes what passes through out of the diffuse lobe, and notes it for the pass that shows what lies behind.
 void store_transmittance(Shading shading, inout Outgoing sum) {
     uint material = identity_at(shading.point.pixel).material;
-    float transmission = materials[material].transmission;
+    uvec4 words = texelFetch(identity, shading.point.pixel, 0);
+    float transmission = mapped_transmission(materials[material].factors.transmission, words);
     vec3 wall_reflectance = materials[material].thickness > 0.0 ? vec3(0.0) : shading.brdf.gloss_share;
     vec3 passed = through_thin_wall(transmission, shading.brdf.diffuse_share, wall_reflectance);
     sum.diffuse_weight = 1.0 - transmission;

@@ -16,7 +16,8 @@ vec3 unshadowed_environment(PathVertex vertex) {
         vec3 share = is_coat ? albedo.coat : gloss;
         vec3 tangent = is_coat ? vertex.frame * vec3(brdf.coat_turn.x, -brdf.coat_turn.y, 0.0) : vertex.frame[0];
         vec2 alpha = is_coat ? brdf.coat.alpha : brdf.base.alpha;
-        if (largest(share) > 0.0) light += share * glossy_radiance(towards_viewer, normal, tangent, alpha);
+        vec3 axis = is_coat && bsdf.lobes.coat_normal ? vertex.frame * brdf.coat_normal : normal;
+        if (largest(share) > 0.0) light += share * glossy_radiance(towards_viewer, axis, tangent, alpha);
     }
     return bsdf.material.ambient_exposure * light;
 }

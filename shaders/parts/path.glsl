@@ -78,7 +78,7 @@ bool advance(inout Path path, out Face face, out vec3 fill) {
         if (!trace(ray, search, hit)) break;
         Face found = face_at(hit, ray.origin);
         if (look == 0) path.ray.reach = ray.reach;
-        if (look == 0 || materials[found.part.material].transmission == 0.0) face = found;
+        if (look == 0 || materials[found.part.material].factors.transmission == 0.0) face = found;
         has_hit = true;
         if (found.part.material != path.medium) break;
         float clearance = clearance_of(found);

@@ -44,23 +44,28 @@ struct PathVertex {
     Bsdf bsdf;
 };
 
-Lobes lobes_of(Material material) {
-    Lobes lobes = Lobes(material.metallic > 0.0, material.anisotropy > 0.0, material.coat > 0.0,
-                        material.coat_anisotropy > 0.0, largest(material.sheen_color) > 0.0);
-    if ((SCENE_LOBES & METAL_LOBE) == 0u) lobes.metal = false;
-    if ((SCENE_LOBES & ANISOTROPIC_LOBE) == 0u) lobes.anisotropic = false;
-    if ((SCENE_LOBES & COAT_LOBE) == 0u) lobes.coat = false;
-    if ((SCENE_LOBES & ANISOTROPIC_COAT_LOBE) == 0u) lobes.anisotropic_coat = false;
-    if ((SCENE_LOBES & EXTRA_LOBES) == 0u) lobes.sheen = false;
+bool needs_lobe(uint lobe, bool at_point) { return (SCENE_LOBES & lobe) != 0u ? at_point : false; }
+
+Lobes lobes_of(Surface surface) {
+    Material material = surface.material;
+    Lobes lobes;
+    lobes.metal = needs_lobe(METAL_LOBE, material.metallic > 0.0);
+    lobes.anisotropic = needs_lobe(ANISOTROPIC_LOBE, material.anisotropy > 0.0);
+    lobes.coat = needs_lobe(COAT_LOBE, material.coat > 0.0);
+    lobes.anisotropic_coat = needs_lobe(ANISOTROPIC_COAT_LOBE, material.coat_anisotropy > 0.0);
+    lobes.sheen = needs_lobe(EXTRA_LOBES, largest(material.sheen_color) > 0.0);
+    lobes.coat_normal = needs_lobe(COAT_NORMAL_LOBE, surface.coat_normal != surface.normal);
+    lobes.film = needs_lobe(FILM_LOBE, material.iridescence > 0.0);
     return lobes;
 }
 
 Interior interior_at(ScenePoint point) {
     Interior interior = Interior(0.0, 1.0, false, false);
     if (has_feature(HOLES_FEATURE | SOLIDS_FEATURE) && point.material_index != NO_MATERIAL) {
-        interior.transmission = materials[point.material_index].transmission;
+        interior.transmission = point.surface.material.transmission;
         interior.ior = materials[point.material_index].ior;
-        bool is_thick = min(interior.transmission, materials[point.material_index].thickness) > 0.0;
+        float thickness = materials[point.material_index].thickness;
+        bool is_thick = min(materials[point.material_index].factors.transmission, thickness) > 0.0;
         interior.is_solid = is_thick && has_feature(SOLIDS_FEATURE);
         interior.is_viewer_inside = interior.is_solid && point.is_inner_side != 0u;
     }
@@ -80,12 +85,15 @@ PathVertex path_vertex(Meeting meeting) {
     Material material = point.surface.material;
     if (!has_feature(HOLES_FEATURE)) material.opacity = 1.0;
     mat3 frame = shading_frame(point.surface, towards_viewer);
-    vec2 coat_tangent = normalize((point.surface.coat_tangent * frame).xy);
-    Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat_tangent,
-                             lobes_of(material));
+    CoatAxes coat = coat_axes(point.surface, frame, towards_viewer);
+    Bsdf bsdf = prepare_bsdf(SHADING, material, interior_at(point), towards_viewer * frame, coat,
+                             lobes_of(point.surface));
     return PathVertex(point.position, point.face_normal, meeting.clearance, point.bulge, point.material_index,
                       0.0, frame, bsdf);
 }
+
+// The camera looks through the back of a one-sided material, which stops light all the same.
+bool is_culled(Face face) { return face.is_wound_away && materials[face.part.material].is_one_sided != 0u; }
 
 // With its opacity as a ray meets it.
 ScenePoint point_on(Face face) {
@@ -119,6 +127,6 @@ Meeting white_matte(vec3 position, vec3 normal, float clearance) {
     material.base_color = vec3(1.0);
     material.roughness = 1.0;
     vec3 tangent = frame_around(normal)[0];
-    Surface surface = Surface(material, normal, tangent, tangent);
+    Surface surface = Surface(material, normal, tangent, tangent, normal);
     return Meeting(ScenePoint(surface, position, normal, NO_MATERIAL, 0u, 0.0), normal, clearance);
 }

@@ -21,8 +21,8 @@ struct Shading {
 
 Shading prepare_shading(Point point, Surface surface, Lobes lobes) {
     mat3 frame = shading_frame(surface, point.towards_eye);
-    vec2 coat_tangent = normalize((surface.coat_tangent * frame).xy);
-    Brdf brdf = prepare_brdf(surface.material, point.towards_eye * frame, coat_tangent, lobes);
+    CoatAxes coat = coat_axes(surface, frame, point.towards_eye);
+    Brdf brdf = prepare_brdf(surface.material, point.towards_eye * frame, coat, lobes);
     return Shading(point, surface, frame, lobes, brdf);
 }
 
@@ -30,7 +30,7 @@ Shading prepare_shading(Point point, Surface surface, Lobes lobes) {
 Shading whole_shading(ivec2 pixel, float pixel_depth) {
     uvec4 words = texelFetch(core, pixel, 0);
     Surface surface = unpack_core(words, true);
-    if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0).xy, true, surface);
+    if ((words.w & HAS_COAT) != 0u) unpack_coat(texelFetch(coat, pixel, 0), true, surface);
     if ((words.w & HAS_EXTRAS) != 0u) unpack_extras(texelFetch(extras, pixel, 0), surface.material);
     return prepare_shading(drawn_point(pixel, pixel_depth, words), surface, all_lobes());
 }
@@ -125,7 +125,8 @@ EnvironmentLight environment_light(Shading shading) {
     light.gloss = exposure * glossy_radiance(towards_eye, normal, shading.frame[0], brdf.base.alpha);
     light.coat = vec3(0.0);
     if (shading.lobes.coat) {
-        light.coat = exposure * glossy_radiance(towards_eye, normal, shading.surface.coat_tangent, brdf.coat.alpha);
+        vec3 coat_normal = shading.lobes.coat_normal ? shading.frame * brdf.coat_normal : normal;
+        light.coat = exposure * glossy_radiance(towards_eye, coat_normal, shading.surface.coat_tangent, brdf.coat.alpha);
     }
     if (OCCLUDED) {
         float visibility = shading.point.visibility;

@@ -15,10 +15,10 @@ bool has_lobe(uint lobe, bool at_pixel) {
 bool needs_lobe(uint lobe, bool at_pixel) { return has_lobe(lobe, subgroupAny(at_pixel)); }
 
 Shading tile_shading(Point point, uvec4 words) {
-    bool has_coat = has_lobe(COAT_LOBE, (words.w & HAS_COAT) != 0u);
+    bool has_coat = has_lobe(COAT_PLANE_LOBES, (words.w & HAS_COAT) != 0u);
     bool has_extras = has_lobe(EXTRA_LOBES, (words.w & HAS_EXTRAS) != 0u);
     Surface surface = unpack_core(words, has_lobe(ANISOTROPIC_LOBE, true));
-    if (has_coat) unpack_coat(texelFetch(coat, point.pixel, 0).xy, has_lobe(ANISOTROPIC_COAT_LOBE, true), surface);
+    if (has_coat) unpack_coat(texelFetch(coat, point.pixel, 0), has_lobe(ANISOTROPIC_COAT_LOBE, true), surface);
     if (has_extras) unpack_extras(texelFetch(extras, point.pixel, 0), surface.material);
 
     Lobes lobes;
@@ -27,5 +27,7 @@ Shading tile_shading(Point point, uvec4 words) {
     lobes.coat = needs_lobe(COAT_LOBE, has_coat);
     lobes.anisotropic_coat = needs_lobe(ANISOTROPIC_COAT_LOBE, surface.material.coat_anisotropy > 0.0);
     lobes.sheen = needs_lobe(EXTRA_LOBES, largest(surface.material.sheen_color) > 0.0);
+    lobes.coat_normal = needs_lobe(COAT_NORMAL_LOBE, surface.coat_normal != surface.normal);
+    lobes.film = needs_lobe(FILM_LOBE, surface.material.iridescence > 0.0);
     return prepare_shading(point, surface, lobes);
 }

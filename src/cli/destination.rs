@@ -23,6 +23,15 @@ impl Destination {
         Self::file(path)
     }
 
+    /// One for each of the pictures that `option` asks for, with its number where `pattern` has `{frame}`.
+    pub fn numbered(pattern: &Path, count: usize, option: &str) -> Result<Vec<Self>> {
+        const PLACEHOLDER: &str = "{frame}";
+        let Some(pattern) = pattern.to_str().filter(|pattern| pattern.contains(PLACEHOLDER)) else {
+            bail!(UsageError(format!("{option} needs {PLACEHOLDER} in the file's name, as in shot-{PLACEHOLDER}.png")));
+        };
+        (0..count).map(|frame| Self::new(pattern.replace(PLACEHOLDER, &format!("{frame:04}")).as_ref())).collect()
+    }
+
     pub fn file(path: &Path) -> Result<Self> {
         writing::check_writable(path)?;
         Ok(Self::File(path.into()))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{destination::protect, output};
 use anyhow::Result;
-use burnish::scene::{Info, KeyValue, Loader, Material, MaterialInfo, printable};
+use burnish::scene::{Info, KeyValue, Loader, Material, MaterialInfo, Names, PartInfo, printable};
 
 pub fn run(loader: &Loader, json: bool) -> Result<()> {
     let info = loader.info()?;
@@ -21,6 +21,9 @@ pub fn run(loader: &Loader, json: bool) -> Result<()> {
 
 fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
     writeln!(out, "triangles    {}", info.triangles)?;
+    for (label, count) in [("lines", info.lines), ("points", info.points)].into_iter().filter(|(_, count)| *count > 0) {
+        writeln!(out, "{label:<13}{count}")?;
+    }
     writeln!(out, "vertices     {}", info.vertices)?;
     writeln!(out, "area         {}", info.area as f32)?;
     if let Some(bounds) = info.bounds {
@@ -36,7 +39,27 @@ fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
         writeln!(out, "environment  {width} x {height}")?;
     }
     writeln!(out, "materials    {}", info.materials.len())?;
-    info.materials.iter().try_for_each(|material| write_material(out, material))
+    write_names(out, info)?;
+    info.materials.iter().try_for_each(|material| write_material(out, material))?;
+    write_parts(out, &info.names.parts)
+}
+
+fn write_names(out: &mut impl Write, info: &Info) -> io::Result<()> {
+    let Names { scenes, variants, cameras, animations, .. } = &info.names;
+    for (label, names) in [("scenes", scenes), ("variants", variants), ("cameras", cameras), ("animations", animations)]
+    {
+        if !names.is_empty() {
+            writeln!(out, "{label:<13}{}", printable(&names.join(", ")))?;
+        }
+    }
+    info.duration.map_or(Ok(()), |duration| writeln!(out, "duration     {} s", duration as f32))
+}
+
+fn write_parts(out: &mut impl Write, parts: &[PartInfo]) -> io::Result<()> {
+    if !parts.is_empty() {
+        writeln!(out, "\nparts        {}", parts.len())?;
+    }
+    parts.iter().try_for_each(|part| writeln!(out, "  {:<25} {} triangles", printable(&part.name), part.triangles))
 }
 
 /// Lists only the keys that differ from the defaults.
@@ -63,6 +86,6 @@ fn rounded(value: KeyValue) -> KeyValue {
     match value {
         KeyValue::Number(number) => round(number).into(),
         KeyValue::Triple(triple) => triple.map(round).into(),
-        KeyValue::Unset => value,
+        KeyValue::Flag(_) | KeyValue::Unset => value,
     }
 }

@@ -16,7 +16,7 @@ use std::{fmt::Debug, path::PathBuf, str::FromStr, thread};
 
 #[derive(Args)]
 pub struct SceneOptions {
-    /// .obj, .ply or .stl models, .zip files of them, .toml scenes, images of environments, or built-in scenes' names. Several make one scene
+    /// .obj, .gltf, .glb, .ply or .stl models, .zip files of them, .toml scenes, images of environments, or built-in scenes' names. Several make one scene
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A preset, or a material of the scene, for every model
@@ -25,6 +25,15 @@ pub struct SceneOptions {
     /// Which of the models' axes points up
     #[arg(long, value_parser = PossibleValuesParser::new(["y", "z"]).map(|axis| if axis == "z" { Up::Z } else { Up::Y }))]
     up: Option<Up>,
+    /// Pose the models this far into their animations. Without it they are at rest
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    time: Option<f64>,
+    /// Which of the models' animations, from `burnish info` [default: the first]
+    #[arg(long, value_name = "NAME|INDEX")]
+    animation: Option<String>,
+    /// Look through one of the models' cameras, from `burnish info`
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
     /// Override a scene key, as in render.shadows=false or lights.0.intensity=5
     #[arg(long = "set", value_name = "KEY=VALUE")]
     sets: Vec<String>,
@@ -32,9 +41,12 @@ pub struct SceneOptions {
 
 impl SceneOptions {
     pub fn loader(&self) -> Loader {
+        let time = self.time.map(|time| format!("animation.time={time:?}"));
+        let camera = self.camera.as_ref().map(|name| format!("camera.name={}", toml::Value::from(name.as_str())));
         Loader {
             inputs: self.inputs.clone(),
-            sets: self.sets.clone(),
+            sets: time.into_iter().chain(camera).chain(self.sets.iter().cloned()).collect(),
+            animation: self.animation.clone(),
             material: self.material.clone(),
             up: self.up,
             progress: output::progress(),
@@ -93,6 +105,13 @@ impl DeviceOptions {
         output::warn(&scene.warnings);
         Ok((renderer?, scene))
     }
+}
+
+fn parse_time(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|time: &f64| *time >= 0.0 && time.is_finite())
+        .ok_or("expected 0 or more seconds, as in 1.5")
 }
 
 fn parse_size(text: &str) -> Result<UVec2, &'static str> {

@@ -1,6 +1,7 @@
 //! `burnish render`.
 
 mod probe;
+mod sequence;
 mod sheet;
 mod sweep;
 mod turntable;
@@ -39,6 +40,9 @@ pub struct Render {
     /// N pictures around the up axis, numbered from 0000 where FILE has {frame}
     #[arg(long, value_name = "N", conflicts_with = "probe", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     turntable: Option<u32>,
+    /// The animation at this many pictures a second, from --time to its end, numbered as a turntable's are
+    #[arg(long, value_name = "N", conflicts_with_all = ["turntable", "probe", "sweeps"], value_parser = sequence::parse_fps)]
+    fps: Option<f64>,
     /// Print what the G-buffer holds at this pixel, counted from the top left, and what each light adds
     #[arg(long, value_name = "X,Y", value_parser = probe::parse_pixel)]
     probe: Option<UVec2>,
@@ -81,13 +85,18 @@ impl Render {
             Some(grid) => Some(grid.sheet(shot.size)?),
             None => self.is_sheet().then(|| channel_sheet(shot.size)).transpose()?,
         };
-        let destinations = match (&self.output, self.turntable) {
-            (Some(path), Some(count)) => turntable::destinations(path, count)?,
+        let mut destinations = match (&self.output, self.turntable) {
+            (Some(path), Some(count)) => Destination::numbered(path, count as usize, "--turntable")?,
+            (Some(path), None) if self.fps.is_some() => Destination::numbered(path, 1, "--fps")?,
             (Some(path), None) => vec![Destination::new(path)?],
             (None, _) => Vec::new(),
         };
 
         let (mut renderer, scene) = self.device.open_with(&grid.as_ref().map_or(loader, Grid::first_loader))?;
+        let times = self.fps.map(|fps| sequence::times(&scene, fps)).transpose()?;
+        if let (Some(times), Some(path)) = (&times, &self.output) {
+            destinations = Destination::numbered(path, times.len(), "--fps")?;
+        }
         protect(&scene.files, &destinations)?;
         if let Some(grid) = grid.as_ref().filter(|_| destinations.iter().any(Destination::is_existing_file)) {
             protect(&grid.later_files()?, &destinations)?;
@@ -96,6 +105,10 @@ impl Render {
         let picture = match (grid, sheet) {
             (Some(grid), Some(sheet)) => Some(grid.render(&mut renderer, scene, &shot, sheet)?),
             (None, Some(sheet)) => Some(render_channels(&mut renderer, &scene, &shot, sheet)?),
+            _ if let Some(times) = &times => {
+                sequence::render(&mut renderer, scene, &shot, times, &destinations, format)?;
+                None
+            }
             _ if self.turntable.is_some() => {
                 turntable::render(&mut renderer, &scene, &shot, &destinations, format)?;
                 None
@@ -116,10 +129,11 @@ impl Render {
 
     /// The combinations that clap can't rule out.
     fn check(&self, shot: &Shot) -> Result<()> {
-        let has_other_mode = !self.sweeps.is_empty() || self.turntable.is_some() || self.probe.is_some();
+        let has_other_mode =
+            !self.sweeps.is_empty() || self.turntable.is_some() || self.fps.is_some() || self.probe.is_some();
         let problem = match self.probe {
             _ if self.channel == Some(Channels::All) && has_other_mode => {
-                "--channel all cannot be used with --sweep, --turntable or --probe".into()
+                "--channel all cannot be used with --sweep, --turntable, --fps or --probe".into()
             }
             _ if self.is_sheet() && shot.linear => "a labelled sheet is saved as .png or .jpg".into(),
             Some(_) if self.output.as_ref().is_some_and(|path| path.as_os_str() == "-") => {

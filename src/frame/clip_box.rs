@@ -87,3 +87,10 @@ impl ClipBox {
         Footprint { low: within_picture(low), high: within_picture(high), nearest_depth: high.z }
     }
 }
+
+impl Viewpoint {
+    /// At a distance of 1, or at any if the view is orthographic.
+    pub fn pixels_per_unit(&self) -> f32 {
+        0.5 * self.pixels * self.clip_from_view.row(1).truncate().length()
+    }
+}

@@ -9,7 +9,7 @@ use crate::{
     gpu_scene::{Cluster, Extent, GpuScene},
 };
 use anyhow::Result;
-use glam::{Mat4, Vec4Swizzles};
+use glam::Mat4;
 use std::ops::Range;
 
 /// A simplified level serves while it strays less than this many pixels from the original.
@@ -22,17 +22,20 @@ pub struct Draw {
     pub faces: Faces,
     /// Whether a face that looks away may have one in its own plane that looks at the viewer, and that must win.
     pub has_twins: bool,
+    pub is_points: bool,
     pub bounds: ClipBox,
 }
 
 impl Draw {
     /// Draws of the same state can share a call.
     pub fn state(&self) -> impl Ord + use<> {
-        (self.material, self.faces, self.has_twins)
+        (self.material, self.faces, self.has_twins, self.is_points)
     }
 
+    /// A point counts as one.
     pub fn triangles(&self) -> u64 {
-        u64::from(self.command.index_count / 3) * u64::from(self.command.instance_count)
+        u64::from(self.command.index_count / if self.is_points { 1 } else { 3 })
+            * u64::from(self.command.instance_count)
     }
 
     /// As `Tuning::work_per_submission` counts it.
@@ -53,7 +56,7 @@ impl Draw {
 /// of the scene's, or `None` to leave it out.
 pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(usize) -> Option<u32>) -> Vec<Draw> {
     let optimize = scene.settings.optimize;
-    let pixels_per_unit = 0.5 * from.pixels * from.clip_from_view.row(1).xyz().length();
+    let pixels_per_unit = from.pixels_per_unit();
     let mut draws: Vec<Draw> = Vec::new();
     for (group, view_from_group) in scene.groups.all.iter().zip(&view.placements.view_from_group) {
         let instance = &scene.instances[scene.groups.order[group.instances.start as usize]];
@@ -64,7 +67,7 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
             continue;
         }
         let parts_with_twins = scene.parts_with_twins(instance);
-        for Cluster { part, extent, solid, levels } in &mesh.clusters {
+        for Cluster { part, extent, solid, first_point, levels } in &mesh.clusters {
             let Some(material) = drawn_as(instance.materials[*part]) else { continue };
             let bounds = clipped(extent);
             if optimize && bounds.is_outside(from.range) {
@@ -79,14 +82,14 @@ pub fn build(scene: &GpuScene, view: &View, from: &Viewpoint, drawn_as: impl Fn(
             let command = DrawCommand {
                 index_count: level.indices.len() as u32,
                 instance_count: group.instances.len() as u32,
-                first_index: mesh.first_index + level.indices.start,
-                vertex_offset: mesh.first_vertex,
+                first_index: if first_point.is_some() { 0 } else { mesh.first_index + level.indices.start },
+                vertex_offset: mesh.first_vertex + first_point.unwrap_or(0) as i32,
                 first_instance: group.instances.start,
             };
             let cull = if hides_inside || !scene.settings.back_faces { Cull::Back } else { Cull::Neither };
             let faces = Faces { cull, clockwise: group.is_mirrored };
             let has_twins = parts_with_twins.is_some_and(|parts| parts[*part]);
-            let draw = Draw { command, material, faces, has_twins, bounds };
+            let draw = Draw { command, material, faces, has_twins, is_points: first_point.is_some(), bounds };
             match draws.last_mut().filter(|last| group.extent.is_some() && last.leads_into(&draw)) {
                 Some(last) => last.command.index_count += command.index_count,
                 None => draws.push(draw),

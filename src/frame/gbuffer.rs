@@ -11,7 +11,7 @@ use super::{
 use crate::{
     gpu::{Blend, Buffer, Cull, Depth, DrawCommand, Faces, Format, Image, Load, Raster, Recorder, Targets},
     gpu_scene::{Features, GpuScene},
-    scene::Material,
+    scene::{MapKey, Material},
     shaders::{self, GbufferInput, GbufferPush, GbufferVariant},
 };
 use anyhow::Result;
@@ -109,7 +109,7 @@ pub struct DrawList<'a> {
 impl Gbuffer {
     pub fn new(rec: &mut Recorder, scene: &GpuScene, view: &View, kind: Kind, area: Area) -> Result<Self> {
         let plan = view.plan;
-        let coat = drawn_materials(scene, view, kind).any(|material| material.coat);
+        let coat = drawn_materials(scene, view, kind).any(|material| material.coat || material.film);
         let extras = drawn_materials(scene, view, kind).any(|material| material.extras);
         let planes = match kind {
             _ if plan.inspected => Planes { identity: true, coat: true, extras: true },
@@ -122,12 +122,19 @@ impl Gbuffer {
             Kind::Layer => layer,
             Kind::Exits => exits,
         };
+        // Few scenes need the second half of these two planes.
+        let format = |is_wide: fn(&Features) -> bool| match drawn_materials(scene, view, kind).any(is_wide) {
+            true => Format::R32G32B32A32_UINT,
+            false => Format::R32G32_UINT,
+        };
+        let identity_format = format(|material| material.has_map(MapKey::Transmission));
+        let coat_format = format(|material| material.rare_lobes() != 0);
         let mut plane = |is_used, name, format| rec.image_if(is_used, name, format, view.size);
         Ok(Self {
             depth: plane(true, name("depth", "layer_depth", "exit_depth"), Format::D32_SFLOAT)?,
             core: plane(true, name("core", "layer_core", "exit_core"), Format::R32G32B32A32_UINT)?,
-            identity: plane(planes.identity, name("identity", "layer_identity", ""), Format::R32G32_UINT)?,
-            coat: plane(planes.coat, name("coat", "layer_coat", ""), Format::R32G32_UINT)?,
+            identity: plane(planes.identity, name("identity", "layer_identity", ""), identity_format)?,
+            coat: plane(planes.coat, name("coat", "layer_coat", ""), coat_format)?,
             extras: plane(planes.extras, name("extras", "layer_extras", ""), Format::R32G32B32A32_UINT)?,
             planes,
             kind,
@@ -179,6 +186,8 @@ impl Gbuffer {
             placement: view.placements.input(scene),
             normal: &geometry.normals.attribute,
             uv: &geometry.uvs.attribute,
+            second_uv: &geometry.uvs.last_set,
+            radius: &geometry.radii.attribute,
             tangent: &geometry.tangents.attribute,
             color: &geometry.colors.attribute,
             normal_x: &view.placements.normal_x,
@@ -192,11 +201,13 @@ impl Gbuffer {
         let pixel_variance = PIXEL_VARIANCE / (view.sample.count * view.tile.stride.pow(2)) as f32;
         // Over a traced picture's samples, the codes' mean is the true colour.
         let rounding = if view.plan.traced() { view.sample_share + 0.5 / view.sample.count as f32 } else { 0.5 };
-        for (range, Draw { material, faces, has_twins, .. }) in draw_list::runs(list.draws) {
+        for (range, Draw { material, faces, has_twins, is_points, .. }) in draw_list::runs(list.draws) {
             let index = material as usize;
-            let variant = variant(scene, view, kind, planes, scene.materials.each[index]);
+            let features = scene.materials.each[index];
+            let variant = variant(scene, view, kind, planes, features, is_points);
             let sides: &[Cull] = match faces.cull {
                 _ if kind == Kind::Exits => &[Cull::Neither],
+                _ if features.one_sided => &[Cull::Back],
                 // The faces that look away are drawn apart, to yield to their twins.
                 Cull::Neither if has_twins => &[Cull::Back, Cull::Front],
                 cull => &[cull],
@@ -208,7 +219,7 @@ impl Gbuffer {
                     _ => Bias::NONE,
                 };
                 let depth = if kind == Kind::Layer || bias != Bias::NONE { Depth::Biased } else { Depth::Nearest };
-                let raster = Raster { depth, blend: blend(variant), depth_only: false };
+                let raster = Raster { depth, blend: blend(variant), depth_only: false, points: is_points };
                 pass.pipeline(variant, raster, Faces { cull, ..faces })?;
                 if depth == Depth::Biased {
                     pass.slope_bias(bias.slope());
@@ -255,7 +266,14 @@ fn color_words(material: &Material, rounding: f32) -> UVec3 {
 }
 
 /// A material writes only the planes that it uses, unless a channel wants them all.
-fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: Features) -> GbufferVariant {
+fn variant(
+    scene: &GpuScene,
+    view: &View,
+    kind: Kind,
+    planes: Planes,
+    material: Features,
+    points: bool,
+) -> GbufferVariant {
     let inspected = view.plan.inspected;
     let sides = match kind {
         Kind::Layer if material.solid => shaders::OUTER_SIDE,
@@ -269,15 +287,21 @@ fn variant(scene: &GpuScene, view: &View, kind: Kind, planes: Planes, material: 
         vertex_colors: material.vertex_colors,
         anisotropic: material.anisotropy || inspected,
         marks_metal: material.metal && !inspected,
+        film: material.film,
+        points,
         cut_out: material.cut_out,
         dithered: material.dithered && !view.channel.is_some_and(Channel::is_data),
-        two_sided: scene.settings.back_faces || sides != shaders::BOTH_SIDES,
-        bulges: (view.plan.traced() || !scene.shadowed_lights().is_empty()) && kind != Kind::Exits,
+        two_sided: points || scene.settings.back_faces || sides != shaders::BOTH_SIDES,
+        bulges: (view.plan.traced() || !scene.shadowed_lights().is_empty()) && kind != Kind::Exits && !points,
         specular_aa: view.plan.specular_anti_aliasing,
         peeled: kind != Kind::Opaque,
         sides,
         identity_target: planes.identity_target(),
-        coat_target: if planes.coat && (material.coat || inspected) { planes.coat_target() } else { 0 },
+        coat_target: if planes.coat && (material.coat || material.film || inspected) {
+            planes.coat_target()
+        } else {
+            0
+        },
         extras_target: if planes.extras && (material.extras || inspected) { planes.extras_target() } else { 0 },
     }
 }

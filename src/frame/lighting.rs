@@ -241,7 +241,8 @@ impl TileShader {
     /// One, unless the G-buffer may hold both plain and layered materials.
     fn for_gbuffer(scene: &GpuScene, view: &View, kind: Kind) -> Vec<Self> {
         if scene.materials.editable {
-            return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes: u32::MAX, certain_lobes: 0 }];
+            let possible_lobes = scene.materials.any.with_common_lobes();
+            return vec![Self::PLAIN, Self { tile_kind: LAYERED_TILES, possible_lobes, certain_lobes: 0 }];
         }
         let lobes = Vec::from_iter(gbuffer::drawn_materials(scene, view, kind).map(|material| material.lobes()));
         let possible_lobes = lobes.iter().fold(0, |all, one| all | one);

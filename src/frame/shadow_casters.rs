@@ -37,6 +37,9 @@ pub fn draw(
 ) -> Result<()> {
     let placement = view.placements.input(scene);
     let uv = &scene.geometry.uvs.attribute;
+    let second_uv = &scene.geometry.uvs.last_set;
+    let color = &scene.geometry.colors.attribute;
+    let radius = &scene.geometry.radii.attribute;
     let indices = &scene.geometry.indices;
     let features = |material: u32| scene.materials.each.get(material as usize).copied().unwrap_or_default();
 
@@ -47,17 +50,18 @@ pub fn draw(
         let maps = &blockers[piece.range];
         let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
         let targets = Targets { colors: Vec::new(), depth: Some(depth.attached(atlas_load)) };
-        let shader = shaders::Shadows { placement, maps: view.maps(), uv };
+        let shader = shaders::Shadows { placement, maps: view.maps(), uv, second_uv, color, radius };
         let pass = rec.render("shadows", targets, indices, Some(&commands), shader)?;
-        draw_maps(pass, scene, maps, load, |job, material| {
+        draw_maps(pass, scene, maps, load, |job, material, points| {
             let Features { maps, clamped_maps, dithered, .. } = features(material);
             State {
-                variant: shaders::ShadowsVariant { maps, clamped_maps, dithered, pixel_stride: 1 },
-                raster: Raster { depth: Depth::Shadow, depth_only: material == SOLID, ..Default::default() },
+                variant: shaders::ShadowsVariant { maps, clamped_maps, dithered, points, pixel_stride: 1 },
+                raster: Raster { depth: Depth::Shadow, depth_only: material == SOLID, points, ..Default::default() },
                 push: shaders::ShadowsPush {
                     clip_from_view: job.from.clip_from_view,
                     light: job.light,
                     material_index: material,
+                    pixels_per_unit: job.from.pixels_per_unit(),
                     ..Default::default()
                 },
             }
@@ -72,17 +76,18 @@ pub fn draw(
         let maps = &filters[piece.range];
         let commands = draw_list::upload(rec, maps.iter().flat_map(|map| &map.draws))?;
         let targets = Targets { colors: vec![tint.attached(atlas_load)], depth: Some(depth.attached(Load::Keep)) };
-        let shader = shaders::ShadowTint { placement, maps: view.maps(), uv };
+        let shader = shaders::ShadowTint { placement, maps: view.maps(), uv, second_uv, color, radius };
         let pass = rec.render("shadow_tint", targets, indices, Some(&commands), shader)?;
-        draw_maps(pass, scene, maps, load, |job, material| {
+        draw_maps(pass, scene, maps, load, |job, material, points| {
             let Features { maps, clamped_maps, .. } = features(material);
             State {
-                variant: shaders::ShadowTintVariant { maps, clamped_maps, pixel_stride: 1 },
-                raster: Raster { depth: Depth::Hidden, blend: [Blend::Absorb; 4], depth_only: false },
+                variant: shaders::ShadowTintVariant { maps, clamped_maps, points, pixel_stride: 1 },
+                raster: Raster { depth: Depth::Hidden, blend: [Blend::Absorb; 4], depth_only: false, points },
                 push: shaders::ShadowTintPush {
                     clip_from_view: job.from.clip_from_view,
                     light: job.light,
                     material_index: material,
+                    pixels_per_unit: job.from.pixels_per_unit(),
                     ..Default::default()
                 },
             }
@@ -126,7 +131,7 @@ fn draw_maps<S: Shader>(
     scene: &GpuScene,
     maps: &[Casters],
     load: Load,
-    state: impl Fn(&Job, u32) -> State<S>,
+    state: impl Fn(&Job, u32, bool) -> State<S>,
 ) -> Result<()> {
     let mut first = 0;
     for Casters { job, draws } in maps {
@@ -134,8 +139,8 @@ fn draw_maps<S: Shader>(
         if load == Load::Keep {
             pass.clear(job.corner, job.size);
         }
-        for (range, Draw { material, faces, .. }) in draw_list::runs(draws) {
-            let State { variant, raster, push } = state(job, material);
+        for (range, Draw { material, faces, is_points, .. }) in draw_list::runs(draws) {
+            let State { variant, raster, push } = state(job, material, is_points);
             pass.pipeline(variant, raster, faces)?;
             if let Some(set) = scene.materials.sets.get(material as usize) {
                 pass.material(set);

@@ -1,8 +1,8 @@
 //! Which parts of each material's BSDF the hybrid method measures, and how. See `shaders/inputs/sites.glsl`.
 
-use super::{tracer::bit, view::View};
+use super::view::View;
 use crate::{
-    gpu_scene::{Features, GpuScene},
+    gpu_scene::{Features, GpuScene, bit},
     scene::{MapKey, Material, Settings, Shading},
     shaders::{COAT_PART, GLOSS_PART, MATTE_PART, MaterialSites, THROUGH_PART},
 };
@@ -35,7 +35,7 @@ fn of_material(material: &Material, features: &Features, settings: &Settings) ->
     let is_broad = |roughness, key| roughness >= BROAD_ROUGHNESS && !is_mapped(key);
     let has_gloss = !matches!(settings.shading, Shading::Lambert | Shading::OrenNayar);
     let is_all_metal = material.metallic == 1.0 && !is_mapped(MapKey::Metallic) && has_gloss;
-    let has_diffuse = !is_all_metal && material.transmission < 1.0;
+    let has_diffuse = !is_all_metal && (material.transmission < 1.0 || is_mapped(MapKey::Transmission));
     let has_matte = has_diffuse || material.sheen_color != Vec3::ZERO;
 
     let is_faint = material.metallic == 0.0 && material.specular_color.max_element() < 0.1;

@@ -16,12 +16,13 @@ use super::{
     radiance_cache::RadianceCache,
     request::{Request, Sample, Tile},
     shadow_rays, shadows, sites,
-    tracer::{Tracer, bit},
+    tracer::Tracer,
     view::View,
 };
 use crate::{
     gpu::{Buffer, Format, Image, Recorder},
     gpu_scene::GpuScene,
+    gpu_scene::bit,
     shaders::{self, COAT_PART, GLOSS_PART, GROUND_MAP, MATTE_PART, THROUGH_PART, TracedInput, TracedLayers},
 };
 use anyhow::Result;

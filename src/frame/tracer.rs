@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     gpu::{Buffer, Recorder},
-    gpu_scene::{Emitters, Features, GpuScene, SkyShares, Tables, Tree},
+    gpu_scene::{Emitters, Features, GpuScene, SkyShares, Tables, Tree, bit, is_partial},
+    scene::Method,
     shaders::{self, AreaLight, Lamp, RaysInput, SceneInput, Sources, SourcesInput, TILE_SIZE},
 };
 use anyhow::Result;
@@ -102,7 +103,7 @@ impl<'a> Tracer<'a> {
             scene_maps: materials.maps,
             scene_tangents: materials.anisotropy || materials.is_bumpy(),
             scene_colors: materials.vertex_colors,
-            scene_lobes: compiled_lobes(materials.lobes()),
+            scene_lobes: compiled_lobes(materials),
             sources: bit(!lamps.is_empty(), shaders::LAMP_SOURCES)
                 | bit(emitters.count > 0, shaders::EMITTER_SOURCES)
                 | bit(!area_lights.is_empty(), shaders::AREA_SOURCES)
@@ -170,33 +171,31 @@ pub fn in_strips(
     Ok(())
 }
 
-pub fn bit(is_set: bool, bit: u32) -> u32 {
-    if is_set { bit } else { 0 }
-}
-
 /// These programs are slow to compile, so many scenes share each of a few sets of lobes.
-fn compiled_lobes(lobes: u32) -> u32 {
+fn compiled_lobes(materials: Features) -> u32 {
+    let lobes = materials.lobes();
     let sets = [0, shaders::METAL_LOBE, shaders::METAL_LOBE | shaders::EXTRA_LOBES];
-    sets.into_iter().find(|set| lobes & !set == 0).unwrap_or(u32::MAX)
+    sets.into_iter().find(|set| lobes & !set == 0).unwrap_or(materials.with_common_lobes())
 }
 
 fn features(scene: &GpuScene, view: &View) -> u32 {
     let materials = &scene.materials;
     let has_holes = |(features, material): (&Features, &crate::scene::Material)| match features.solid {
-        true => material.opacity < 1.0 || features.maps & 1 << shaders::MAP_OPACITY != 0,
+        true => is_partial(material),
         false => !features.is_opaque(),
     };
     let is_one_sided = !scene.settings.back_faces;
     let is_studio = scene.environment.as_ref().is_some_and(|given| given.image.is_none());
     let is_studio_fill = is_studio && scene.subject.distance_to(view.camera.position) <= 0.0;
-    bit(is_one_sided || materials.each.iter().zip(&materials.sources).any(has_holes), shaders::HOLES_FEATURE)
+    let culls = is_one_sided || (materials.any.one_sided && view.plan.method == Method::Path);
+    bit(culls || materials.each.iter().zip(&materials.sources).any(has_holes), shaders::HOLES_FEATURE)
         | bit(materials.any.solid, shaders::SOLIDS_FEATURE)
         | bit(materials.any.subsurface, shaders::SUBSURFACE_FEATURE)
         | bit(scene.has_ambient_light() || is_studio_fill, shaders::FILL_FEATURE)
         | bit(scene.environment.is_some() && !is_studio_fill, shaders::SKY_FEATURE)
         | bit(view.plan.ground, shaders::GROUND_FEATURE)
         | bit(is_one_sided, shaders::ONE_SIDED_FEATURE)
-        | bit(materials.brightest_emission > 0.0, shaders::EMISSION_FEATURE)
+        | bit(materials.brightest_emission > 0.0 || materials.any.unlit, shaders::EMISSION_FEATURE)
         | bit(materials.any.dispersion, shaders::DISPERSION_FEATURE)
 }
 

@@ -22,7 +22,7 @@ pub fn draw(rec: &mut Recorder, scene: &GpuScene, view: &View, picture: &mut Ima
     let faces = Raster { depth: Depth::Shadow, depth_only: true, ..Raster::default() };
     let edges = Raster { blend: [Blend::Over; 4], depth: Depth::Nearest, ..Raster::default() };
     for raster in [faces, edges] {
-        for draw in &draws {
+        for draw in draws.iter().filter(|draw| !draw.is_points) {
             pass.pipeline((), raster, draw.faces)?;
             pass.draw(&draw.command);
         }

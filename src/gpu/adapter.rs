@@ -66,8 +66,8 @@ pub struct Adapter {
 pub const RAY_QUERY_EXTENSIONS: [&CStr; 3] =
     [ash::khr::ray_query::NAME, ash::khr::acceleration_structure::NAME, ash::khr::deferred_host_operations::NAME];
 
-/// The G-buffer pass takes a material's 19 maps and two depths.
-const SAMPLED_IMAGES: u32 = 21;
+/// The G-buffer pass takes a material's 24 maps and two depths.
+const SAMPLED_IMAGES: u32 = 26;
 
 /// The usable device that `wanted` names by index or by part of its name, or else the best one.
 pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<vk::SurfaceKHR>) -> Result<Adapter> {
@@ -134,7 +134,7 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface:
         ((0..families.len()).any(draws), "a queue for graphics and compute".into()),
         (queue_family.is_some(), "a way to show pictures on this display".into()),
         (subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::VOTE), "subgroup votes".into()),
-        (properties.limits.max_per_stage_descriptor_sampled_images >= SAMPLED_IMAGES, "21 images a stage".into()),
+        (properties.limits.max_per_stage_descriptor_sampled_images >= SAMPLED_IMAGES, "26 images a stage".into()),
         (portability.is_none_or(|it| it.mutable_comparison_samplers == vk::TRUE), "mutableComparisonSamplers".into()),
         (features.independent_blend == vk::TRUE, "independentBlend".into()),
         (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect".into()),

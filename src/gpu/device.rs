@@ -190,6 +190,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, wanted: Wanted) -> Resu
         .full_draw_index_uint32(true)
         .fill_mode_non_solid(adapter.features.fill_mode_non_solid == vk::TRUE)
         .shader_storage_image_write_without_format(true)
+        .large_points(adapter.features.large_points == vk::TRUE)
         .sampler_anisotropy(adapter.features.sampler_anisotropy == vk::TRUE);
     let mut features_1_3 =
         vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true).maintenance4(true);

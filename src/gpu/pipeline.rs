@@ -49,6 +49,8 @@ pub struct Raster {
     pub depth: Depth,
     /// Leaves the fragment shader out.
     pub depth_only: bool,
+    /// Each index is a point, and not a corner of a triangle.
+    pub points: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
@@ -316,7 +318,9 @@ fn create_graphics(
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&bindings)
         .vertex_attribute_descriptions(&attributes);
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let topology =
+        if state.raster.points { vk::PrimitiveTopology::POINT_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
 
     let Raster { blend, depth, .. } = state.raster;

@@ -4,7 +4,7 @@ use super::{
     components::{self, Triangle},
     extent::{Extent, halve},
 };
-use crate::scene::Mesh;
+use crate::scene::{Mesh, Patch};
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
@@ -20,12 +20,16 @@ const LEVEL_RATIO: f32 = 0.65;
 const NORMAL_WEIGHT: f32 = 0.7;
 const COLOR_WEIGHT: f32 = 2.0;
 const UV_WEIGHT: f32 = 100.0;
+/// A level of a patch serves while its points, drawn at their least size, still leave no gaps. This is in radii.
+const POINT_ERROR: f32 = 0.7;
 
 pub struct Cluster {
     pub part: usize,
     pub extent: Extent,
     /// The box around the closed surfaces that these triangles belong to, if they all do.
     pub solid: Option<Extent>,
+    /// Of a patch of points, whose levels then count vertices from this one.
+    pub first_point: Option<u32>,
     /// The triangles as they are, then ever fewer.
     pub levels: Vec<Level>,
 }
@@ -46,9 +50,29 @@ impl Cluster {
         });
         let cluster = |(part, indices): (usize, Range<u32>)| {
             let extent = Extent::of(&mesh.indices[indices.start as usize..indices.end as usize], mesh);
-            Self { part, extent, solid: None, levels: vec![Level { indices, error: 0.0 }] }
+            Self { part, extent, solid: None, first_point: None, levels: vec![Level { indices, error: 0.0 }] }
         };
-        runs.collect::<Vec<_>>().into_par_iter().map(cluster).collect()
+        let patches = mesh.patches.par_iter().map(|patch| Self::of_patch(mesh, patch));
+        runs.collect::<Vec<_>>().into_par_iter().map(cluster).chain(patches).collect()
+    }
+
+    /// Each level has a quarter of the points of the one before, which lie twice as far apart.
+    fn of_patch(mesh: &Mesh, Patch { part, vertices }: &Patch) -> Self {
+        let run = vertices.start as usize..vertices.end as usize;
+        let radius = mesh.radii[run.clone()].iter().copied().fold(0.0, f32::max);
+        let min = mesh.positions[run.clone()].iter().copied().fold(Vec3::MAX, Vec3::min) - radius;
+        let max = mesh.positions[run].iter().copied().fold(Vec3::MIN, Vec3::max) + radius;
+        let level = |halvings: u32| Level {
+            indices: 0..(vertices.len() as u32).div_ceil(4u32.pow(halvings)),
+            error: if halvings == 0 { 0.0 } else { POINT_ERROR * radius * (1 << halvings) as f32 },
+        };
+        Self {
+            part: *part,
+            extent: Extent { min: min.into(), max: max.into() },
+            solid: None,
+            first_point: Some(vertices.start),
+            levels: (0..=Patch::MOST_POINTS.ilog(4)).map(level).collect(),
+        }
     }
 }
 
@@ -69,10 +93,12 @@ struct Piece {
 impl Clustered {
     /// This takes about a second for each million triangles, so it only pays over many frames.
     pub fn build(mesh: &Mesh, keep_uvs: bool) -> Self {
-        let mut built = Self::default();
-        if mesh.indices.is_empty() {
-            return built;
+        // What is simple in one pose need not be in another.
+        if mesh.indices.is_empty() || !mesh.sources.is_empty() {
+            return Self { indices: mesh.indices.clone(), clusters: Cluster::in_file_order(mesh) };
         }
+        let clusters = mesh.patches.iter().map(|patch| Cluster::of_patch(mesh, patch)).collect();
+        let mut built = Self { indices: Vec::new(), clusters };
         let place = meshopt::generate_position_remap(&adapter(&mesh.positions));
         let pieces = mesh.parts.par_iter().enumerate().flat_map(|(part, range)| {
             pieces(mesh, bytemuck::cast_slice(mesh.indices_of(range)), &place)
@@ -87,7 +113,7 @@ impl Clustered {
                 Level { indices: first..built.indices.len() as u32, error }
             };
             let levels = levels.into_iter().map(append).collect();
-            built.clusters.push(Cluster { part, extent, solid, levels });
+            built.clusters.push(Cluster { part, extent, solid, first_point: None, levels });
         }
         built
     }

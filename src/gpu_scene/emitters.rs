@@ -27,7 +27,9 @@ impl Emitters {
         for (number, instance) in (0..).zip(instances) {
             let mesh = &geometry.sources[instance.mesh];
             for (part, &material) in mesh.parts.iter().zip(&instance.materials) {
-                let radiance = f64::from(materials.sources[material].emission_color.element_sum()) / 3.0;
+                let material = &materials.sources[material];
+                let radiance =
+                    if material.unlit { 0.0 } else { f64::from(material.emission_color.element_sum()) / 3.0 };
                 let triangles = if radiance > 0.0 { mesh.indices_of(part).as_chunks::<3>().0 } else { &[] };
                 for (triangle, vertices) in (part.indices.start / 3..).zip(triangles) {
                     let placed =

@@ -82,7 +82,9 @@ impl Groups {
 }
 
 fn is_small(mesh: &Mesh) -> bool {
-    !mesh.indices.is_empty() && mesh.indices.len() / 3 <= SMALL_MESH.min(SMALL_PART * mesh.parts.len())
+    !mesh.indices.is_empty()
+        && mesh.patches.is_empty()
+        && mesh.indices.len() / 3 <= SMALL_MESH.min(SMALL_PART * mesh.parts.len())
 }
 
 fn is_mirrored(instance: &Instance) -> bool {

@@ -1,13 +1,13 @@
 //! Materials and their textures on the device.
 
-use super::features::Features;
+use super::features::{Features, bit, is_one_sided};
 use crate::{
     gpu::{Buffer, Format, Image, ImageSpec, MaterialSet, Recorder, Shape},
-    scene::{MapKey, Material, Scene, Texture, TextureFormat, printable, same_objects},
+    scene::{Map, MapKey, Material, Scene, Texture, TextureFormat, Wrap, printable, same_objects},
     shaders::{self, MaterialRecord},
 };
 use anyhow::{Context, Result};
-use glam::{UVec2, Vec2, Vec4};
+use glam::{Affine2, UVec2, Vec2, Vec3};
 use std::{
     collections::{HashMap, hash_map::Entry},
     sync::Arc,
@@ -73,7 +73,11 @@ impl Materials {
             self.images = scene.textures.iter().map(|texture| upload(rec, texture, warnings)).collect::<Result<_>>()?;
             self.textures.clone_from(&scene.textures);
         }
-        let emissions = scene.materials.iter().map(|material| material.emission_color.max_element());
+        let emissions = scene
+            .materials
+            .iter()
+            .filter(|material| !material.unlit)
+            .map(|material| material.emission_color.max_element());
         self.brightest_emission = emissions.fold(0.0, f32::max);
         self.buffer = rec.create_buffer("materials", &records(&scene.materials, self.emission_scale()))?;
         self.sets = self.bind(rec, &scene.materials)?;
@@ -130,11 +134,11 @@ impl Materials {
 impl From<&Material> for shaders::Material {
     fn from(material: &Material) -> Self {
         macro_rules! copy {
-            ($($key:ident)*) => { Self { $($key: material.$key,)* } };
+            ($($key:ident)*) => { Self { $($key: material.$key,)* ..Self::default() } };
         }
         copy!(base_color metallic specular_color roughness edge_tint anisotropy coat_color coat sheen_color
             sheen_roughness emission_color ambient_exposure subsurface_radius subsurface coat_roughness coat_anisotropy
-            opacity dispersion)
+            opacity dispersion transmission iridescence iridescence_thickness iridescence_ior)
     }
 }
 
@@ -152,32 +156,49 @@ fn records(materials: &[Material], emission_scale: f32) -> Vec<MaterialRecord> {
 }
 
 fn record(material: &Material, emission_scale: f32) -> MaterialRecord {
-    let map = |key| material.maps.get(&key).copied().unwrap_or_default();
     let anisotropy_angle = material.anisotropy_angle.to_radians();
     let coat_anisotropy_angle = material.coat_anisotropy_angle.to_radians();
+    let emission_color = if material.unlit { Vec3::ONE } else { material.emission_color } / emission_scale;
     MaterialRecord {
-        factors: shaders::Material { emission_color: material.emission_color / emission_scale, ..material.into() },
+        factors: shaders::Material { emission_color, unlit: u8::from(material.unlit).into(), ..material.into() },
         tangent_axis: material.tangent_axis.unwrap_or_default().normalize_or_zero(),
         anisotropy_angle,
         coat_anisotropy_angle,
         turn: Vec2::from_angle(anisotropy_angle),
         coat_turn: Vec2::from_angle(coat_anisotropy_angle),
-        diffusion_profile: 0,
         alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
-        transmission: material.transmission,
         ior: material.ior,
         thickness: material.thickness,
         attenuation_color: material.attenuation_color,
         attenuation_distance: material.attenuation_distance,
-        normal_strength: map(MapKey::Normal).strength,
-        height_strength: map(MapKey::Height).strength,
-        // In a file v runs up the image, and on the device down.
+        is_one_sided: is_one_sided(material).into(),
         map_placements: MapKey::ALL
-            .map(map)
-            .map(|map| Vec4::new(map.scale.x, -map.scale.y, map.offset.x, 1.0 - map.offset.y)),
+            .map(|key| placement(material, &material.maps.get(&key).copied().unwrap_or_default())),
+        ..MaterialRecord::default()
     }
 }
 
+pub fn placement(material: &Material, map: &Map) -> shaders::MapPlacement {
+    // In a file v runs up the image, and on the device down.
+    let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    let image_from_uv = flip * map.image_from_uv();
+    let [along_u, along_v] = map.wrap;
+    shaders::MapPlacement {
+        u_axis: image_from_uv.matrix2.x_axis,
+        v_axis: image_from_uv.matrix2.y_axis,
+        offset: image_from_uv.translation,
+        flags: bit(along_u != Wrap::Repeat, shaders::CLAMPS_U)
+            | bit(along_v != Wrap::Repeat, shaders::CLAMPS_V)
+            | bit(along_u == Wrap::Mirror, shaders::MIRRORS_U)
+            | bit(along_v == Wrap::Mirror, shaders::MIRRORS_V)
+            | bit(map.nearest || material.nearest_filter, shaders::IS_NEAREST)
+            | bit(map.second_uvs, shaders::TAKES_SECOND_UVS)
+            | bit(material.directx_normals, shaders::GREEN_POINTS_DOWN),
+        strength: map.strength,
+    }
+}
+
+const _: () = assert!(size_of::<MaterialRecord>() * PAGE == 16 << 10);
 const _: () = assert!(MapKey::Opacity as u32 == shaders::MAP_OPACITY && MapKey::Height as u32 == shaders::MAP_HEIGHT);
 
 /// Leaves out the levels that are too large for the device.

@@ -82,7 +82,7 @@ fn patches(scene: &Scene) -> Vec<Patch> {
         let mesh = &scene.meshes[instance.mesh];
         for (part, &material) in mesh.parts.iter().zip(&instance.materials) {
             let material = &scene.materials[material];
-            if material.emission_color != Vec3::ZERO {
+            if material.emission_color != Vec3::ZERO && !material.unlit {
                 emitting.push(Emitting { instance, triangles: mesh.indices_of(part).as_chunks().0, material });
             }
         }

@@ -1,9 +1,15 @@
 //! What `shaders/inputs/scene.glsl` needs beyond the buffers that rasterising does. It is made when first asked for.
 
-use super::{atlas::Atlas, geometry::Geometry, groups::Groups, materials::Materials, wide_tree};
+use super::{
+    atlas::Atlas,
+    geometry::Geometry,
+    groups::Groups,
+    materials::{Materials, placement},
+    wide_tree,
+};
 use crate::{
     gpu::{Buffer, Gpu, Image, Recorder},
-    scene::{Instance, Map, MapKey, Mesh},
+    scene::{Instance, Map, MapKey, Material, Mesh},
     shaders::{AtlasTile, InstanceRecord, PartRecord, TRIANGLES_PER_ROW},
 };
 use anyhow::Result;
@@ -26,8 +32,13 @@ pub struct Tables {
 /// Whether a shader can read all of the meshes, and their trees.
 pub fn fit(gpu: &Gpu, geometry: &Geometry) -> bool {
     let index_count: u64 = geometry.sources.iter().map(|mesh| mesh.indices.len() as u64).sum();
-    let Geometry { positions, tangents, .. } = geometry;
-    let largest = positions.buffer.bytes().max(tangents.buffer.bytes()).max(index_count * size_of::<u32>() as u64);
+    let Geometry { positions, tangents, uvs, .. } = geometry;
+    let largest = positions
+        .buffer
+        .bytes()
+        .max(tangents.buffer.bytes())
+        .max(uvs.buffer.bytes())
+        .max(index_count * size_of::<u32>() as u64);
     // Half is left for the copies that merging makes.
     let most_triangles = u64::from(TRIANGLES_PER_ROW * gpu.max_image_size()) / 2;
     largest <= gpu.most_storage_bytes() && (gpu.uses_ray_queries() || index_count / 3 <= most_triangles)
@@ -70,15 +81,15 @@ impl Tables {
         }
 
         let atlas = Atlas::new(rec, &materials.images)?;
-        let tile = |map: &Map| AtlasTile {
+        let tile = |material: &Material, map: &Map| AtlasTile {
             corner: atlas.tiles[map.texture].corner.as_ivec2(),
             size: atlas.tiles[map.texture].size.as_ivec2(),
-            is_clamped: map.clamp.into(),
+            flags: placement(material, map).flags,
             ..Default::default()
         };
         let mut tiles = Vec::new();
         for (material, features) in materials.sources.iter().zip(&materials.each) {
-            let own = MapKey::ALL.map(|key| material.maps.get(&key).map(tile).unwrap_or_default());
+            let own = MapKey::ALL.map(|key| material.maps.get(&key).map(|map| tile(material, map)).unwrap_or_default());
             tiles.extend(own.map(|tile| AtlasTile { material_maps: features.maps, ..tile }));
         }
         Ok(Self {

@@ -6,7 +6,7 @@ use crate::{
     gpu::{Gpu, Image},
     gpu_scene::Clustered,
     picture::Picture,
-    scene::{Camera, Mesh, Method, Scene, Shading, same_objects},
+    scene::{Camera, Mesh, Method, Scene, Shading},
 };
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -52,7 +52,7 @@ impl Renderer {
     }
 
     pub(crate) fn holds(&self, meshes: &[Arc<Mesh>]) -> bool {
-        same_objects(&self.scene.geometry.sources, meshes)
+        Mesh::are_posed_alike(&self.scene.geometry.sources, meshes)
     }
 
     /// They are ignored if it has gone on to other meshes.

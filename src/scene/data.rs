@@ -14,6 +14,7 @@ pub mod material;
 mod mesh;
 pub mod messages;
 pub mod mipmaps;
+pub mod motion;
 pub mod presets;
 mod settings;
 mod studio;
@@ -28,10 +29,11 @@ pub use camera::{Camera, CameraSettings, Projection};
 pub use choices::{Background, Exposure, Ground, LightKind, Method, Shading, ToneMap};
 pub use color::{blackbody, linear_from_srgb, srgb_from_linear};
 pub use light::{Environment, Light};
-pub use map::{Map, MapKey};
+pub use map::{Map, MapKey, Wrap};
 pub use material::{KeyKind, KeyValue, Material, MaterialKey};
-pub use mesh::{Instance, Mesh, Part};
+pub use mesh::{Instance, Mesh, Part, Patch};
 pub use messages::{UsageError, printable};
+pub use motion::Motion;
 pub use settings::Settings;
 pub use texture::{Texture, TextureFormat};
 
@@ -50,6 +52,12 @@ pub struct Scene {
     pub textures: Vec<Arc<Texture>>,
     /// As written. With none, and no environment's image, the built-in studio lights the scene.
     pub lights: Vec<Light>,
+    /// Those that came with its models. They add to the studio's, and [`Scene::pose`] places them anew.
+    pub model_lights: Vec<Light>,
+    /// If any model is animated.
+    pub motion: Option<Arc<Motion>>,
+    /// What [`Scene::pose`] was last given.
+    pub time: Option<f64>,
     /// Light from far away.
     pub environment: Option<Environment>,
     /// The `[render]` table.
@@ -102,6 +110,12 @@ impl Scene {
     /// The camera for a picture of this width over height. What the settings leave open frames the models.
     pub fn camera(&self, aspect: f64) -> Camera {
         camera::resolve(self, aspect)
+    }
+
+    /// Of all the instances together, but for those that are drawn as beads.
+    pub fn points(&self) -> u64 {
+        let patches = self.instances.iter().flat_map(|instance| &self.meshes[instance.mesh].patches);
+        patches.map(|patch| patch.vertices.len() as u64).sum()
     }
 
     /// A camera that looks the same way as `camera` and frames the models, with this vertical field of view.

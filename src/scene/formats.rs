@@ -1,13 +1,16 @@
 //! Reading files into a scene's data, and writing its edits back.
 
 mod assign;
+mod box_mapping;
 pub mod builtin;
 mod charts;
 mod encoding;
 mod file;
 mod files;
 mod finish_textures;
+mod gltf;
 mod images;
+mod indexed;
 mod info;
 mod kinds;
 mod loader;
@@ -18,11 +21,13 @@ mod named;
 mod obj;
 mod obj_model;
 mod panorama;
+mod parts;
 mod ply;
 mod polygons;
 mod read_maps;
 mod recipe;
 mod save;
+mod staging;
 mod statement;
 mod stl;
 mod texels;
@@ -34,5 +39,7 @@ pub use files::identity;
 pub use info::{Info, MaterialInfo};
 pub use kinds::FileKind;
 pub use loader::{Loader, Progress, Up};
+pub use model::Names;
+pub use parts::PartInfo;
 pub use save::{Edits, Original};
 pub use text::read_text;

@@ -215,7 +215,7 @@ impl Document {
     /// Returns its index. The studio goes out when a scene has a light, so its own lights join the scene first.
     pub fn add_light(&mut self, light: Light) -> usize {
         self.edit(|scene| {
-            let lighting = scene.lighting();
+            let lighting = scene.lighting_without_models();
             let lights = lighting.lights.into_owned();
             scene.environment = lighting.environment;
             scene.lights = lights;

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Renderer,
     renderer::Clusters,
-    scene::{Mesh, Scene, same_objects},
+    scene::{Mesh, Scene},
 };
 use anyhow::{Result, anyhow};
 use std::{
@@ -81,7 +81,8 @@ impl Clustering {
         if let Some(clusters) = finished.and_then(|thread| thread.join().ok()) {
             renderer.use_clusters(clusters)?;
         }
-        if self.thread.is_none() && !same_objects(&self.meshes, &scene.meshes) && renderer.holds(&scene.meshes) {
+        if self.thread.is_none() && !Mesh::are_posed_alike(&self.meshes, &scene.meshes) && renderer.holds(&scene.meshes)
+        {
             self.meshes.clone_from(&scene.meshes);
             let scene = scene.clone();
             // Picking and framing use the global pool, and must not queue behind this.

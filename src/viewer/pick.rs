@@ -24,7 +24,8 @@ pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
         let hits = mesh.parts.par_iter().zip(&instance.materials).flat_map(|(part, &material)| {
             mesh.indices_of(part).as_chunks().0.par_iter().filter_map(move |triangle: &[u32; 3]| {
                 let corners = triangle.map(|index| mesh.positions[index as usize].as_dvec3());
-                Some((meet_triangle(origin - mesh.origin, direction, corners, scene.settings.back_faces)?, material))
+                let two_sided = scene.settings.back_faces && !scene.materials[material].one_sided;
+                Some((meet_triangle(origin - mesh.origin, direction, corners, two_sided)?, material))
             })
         });
         hits.min_by(nearest)

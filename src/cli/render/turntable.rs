@@ -1,24 +1,16 @@
 //! `--turntable`: the camera goes once around the up axis.
 
 use crate::cli::{destination::Destination, output};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use burnish::{
     FileFormat, Renderer, Shot,
-    scene::{Camera, Scene, UsageError},
+    scene::{Camera, Scene},
 };
 use glam::{DQuat, DVec3};
-use std::{f64::consts::TAU, path::Path};
+use std::f64::consts::TAU;
 
-const PLACEHOLDER: &str = "{frame}";
 /// A framed camera's distance is the largest that it would have at this many azimuths.
 const FRAMING_STEPS: u32 = 24;
-
-pub fn destinations(pattern: &Path, count: u32) -> Result<Vec<Destination>> {
-    let Some(pattern) = pattern.to_str().filter(|pattern| pattern.contains(PLACEHOLDER)) else {
-        bail!(UsageError(format!("--turntable needs {PLACEHOLDER} in the file's name, as in turn-{PLACEHOLDER}.png")));
-    };
-    (0..count).map(|frame| Destination::new(pattern.replace(PLACEHOLDER, &format!("{frame:04}")).as_ref())).collect()
-}
 
 pub fn render(
     renderer: &mut Renderer,

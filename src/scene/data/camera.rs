@@ -10,7 +10,7 @@ const DEFAULT_ELEVATION: f64 = 20.0;
 /// The share of the picture's width or height that framed models span.
 const FILL: f64 = 0.88;
 /// Framing looks at about this many vertices.
-const SAMPLES: usize = 100_000;
+pub const SAMPLES: usize = 100_000;
 
 /// How a camera flattens space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,10 +129,10 @@ fn placed(scene: &Scene, position: DVec3, up: DVec3) -> (DVec3, DVec3) {
 pub(crate) fn framed(scene: &Scene, back: DVec3, up: DVec3, aspect: f64) -> (DVec3, DVec3) {
     let right = up.cross(back).normalize();
     let world_from_view = DMat3::from_cols(right, back.cross(right), back);
-    let bounds = scene.subject_bounds();
+    let bounds = scene.reach().map_or_else(|| scene.subject_bounds(), |reach| Bounds::of(reach.iter().copied()));
     let pivot = scene.camera.target.unwrap_or(bounds.center());
-    let mut points = sample_points(scene);
-    if bounds != scene.bounds() {
+    let mut points = scene.reach().map_or_else(|| sample_points(scene, SAMPLES), <[_]>::to_vec);
+    if scene.reach().is_none() && bounds != scene.bounds() {
         points.retain(|point| bounds.distance_to(*point) <= 1e-6 * bounds.radius());
         // An even sample may miss what is outermost in the subject, where a speck took its place.
         if Bounds::of(points.iter().copied()).radius() < 0.95 * bounds.radius() {
@@ -185,9 +185,9 @@ fn centered(points: &[DVec3], mut eye: DVec3) -> DVec2 {
 }
 
 /// Every vertex in world space; for a large scene, an even sample and each mesh's outermost vertices.
-fn sample_points(scene: &Scene) -> Vec<DVec3> {
+pub fn sample_points(scene: &Scene, count: usize) -> Vec<DVec3> {
     let total: usize = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].positions.len()).sum();
-    let stride = total.div_ceil(SAMPLES).max(1);
+    let stride = total.div_ceil(count).max(1);
     let sample = |mesh: &Mesh| {
         let extremes = if stride > 1 { outermost(&mesh.positions) } else { Vec::new() };
         Vec::from_iter(mesh.positions.iter().step_by(stride).chain(&extremes).map(|p| mesh.origin + p.as_dvec3()))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::{Mesh, Scene, Texture};
+use super::{Mesh, Patch, Scene, Texture};
 
 impl Mesh {
     pub(crate) fn check_all(meshes: &[Arc<Self>]) -> Result<()> {
@@ -17,7 +17,15 @@ impl Mesh {
     fn check(&self) -> Result<()> {
         let count = self.positions.len();
         ensure!(self.normals.len() == count, "it has {count} positions and {} normals", self.normals.len());
-        for (name, len) in [("uvs", self.uvs.len()), ("colors", self.colors.len()), ("tangents", self.tangents.len())] {
+        let lengths = [
+            ("uvs", self.uvs.len()),
+            ("second_uvs", self.second_uvs.len()),
+            ("colors", self.colors.len()),
+            ("tangents", self.tangents.len()),
+            ("radii", self.radii.len()),
+            ("sources", self.sources.len()),
+        ];
+        for (name, len) in lengths {
             ensure!(len == 0 || len == count, "it has {count} positions and {len} {name}");
         }
         ensure!(
@@ -27,6 +35,11 @@ impl Mesh {
         for part in &self.parts {
             let indices = self.indices.get(part.indices.start as usize..part.indices.end as usize);
             ensure!(indices.is_some_and(|run| run.len() % 3 == 0), "{:?} is no run of its triangles", part.indices);
+        }
+        for Patch { part, vertices } in &self.patches {
+            let is_short = (1..=Patch::MOST_POINTS).contains(&vertices.len());
+            let is_known = *part < self.parts.len() && vertices.end as usize <= self.radii.len();
+            ensure!(is_short && is_known, "{vertices:?} is no patch of its points");
         }
         Ok(())
     }

@@ -9,6 +9,10 @@ pub const TEXT_BYTES: u64 = 256 << 20;
 pub const TRIANGLES: usize = 100_000_000;
 /// In one model file. For OBJ it is `v`, `vt` and `vn` statements together.
 pub const VERTICES: usize = 500_000_000;
+/// In one model file.
+pub const POINTS: usize = 50_000_000;
+pub const LINES: usize = 10_000_000;
+pub const INSTANCES: usize = 10_000_000;
 /// Beyond this, areas overflow `f32`.
 pub const COORDINATE: f64 = 1e15;
 /// Of all that one load takes out of zip and gzip files.

@@ -25,11 +25,19 @@ macro_rules! material {
             pub maps: BTreeMap<MapKey, Map>,
             /// Whether the mesh's colours multiply `base_color`.
             pub vertex_colors: bool,
+            /// With those, whether their alpha multiplies `opacity`.
+            pub vertex_opacity: bool,
         }
 
         impl Default for Material {
             fn default() -> Self {
-                Self { name: String::new(), $($key: $default,)* maps: BTreeMap::new(), vertex_colors: false }
+                Self {
+                    name: String::new(),
+                    $($key: $default,)*
+                    maps: BTreeMap::new(),
+                    vertex_colors: false,
+                    vertex_opacity: false,
+                }
             }
         }
 
@@ -61,6 +69,8 @@ material! {
     anisotropy: f32 = 0.0, Number, FRACTION;
     /// Degrees counter-clockwise about the normal.
     anisotropy_angle: f32 = 0.0, Angle, ANY;
+    /// Whether `anisotropy` only widens the highlight along the tangent, as glTF's does.
+    anisotropy_widens: bool = false, Flag, FRACTION;
     /// The weight of a clear layer over the base.
     coat: f32 = 0.0, Number, FRACTION;
     /// Tints what passes through the coat.
@@ -71,6 +81,14 @@ material! {
     coat_anisotropy: f32 = 0.0, Number, FRACTION;
     /// Turns the mesh's tangent for the coat.
     coat_anisotropy_angle: f32 = 0.0, Angle, ANY;
+    /// Whether the coat ignores the base's normal and height maps.
+    coat_is_smooth: bool = false, Flag, FRACTION;
+    /// The weight of a thin film on the base, whose colour turns with the angle.
+    iridescence: f32 = 0.0, Number, FRACTION;
+    /// The film's, in nanometres.
+    iridescence_thickness: f32 = 400.0, Number, 0.0..=4000.0;
+    /// The film's index of refraction.
+    iridescence_ior: f32 = 1.3, Number, 1.0..=5.0;
     /// Of the fibres on top. Black is none.
     sheen_color: Vec3 = Vec3::ZERO, Color, FRACTION;
     /// The lower, the nearer the sheen keeps to grazing angles.
@@ -79,10 +97,14 @@ material! {
     emission_color: Vec3 = Vec3::ZERO, Color, NOT_NEGATIVE;
     /// The share of ambient and environment light that arrives.
     ambient_exposure: f32 = 1.0, Number, FRACTION;
+    /// Whether it shows its `base_color` as it is, whatever the light.
+    unlit: bool = false, Flag, FRACTION;
     /// Coverage.
     opacity: f32 = 1.0, Number, FRACTION;
     /// With a cutoff the surface is either there or not.
     alpha_cutoff: Option<f32> = None, OptionalNumber, FRACTION;
+    /// Whether the camera looks through the backs of its faces.
+    one_sided: bool = false, Flag, FRACTION;
     /// The share of the diffuse part that passes through instead.
     transmission: f32 = 0.0, Number, FRACTION;
     /// The index of refraction.
@@ -101,6 +123,10 @@ material! {
     subsurface_radius: Vec3 = Vec3::splat(0.01), Lengths, NOT_NEGATIVE;
     /// Where a mesh has no texture coordinates, the tangent runs around this axis of the model. Of any length but 0.
     tangent_axis: Option<Vec3> = None, OptionalDirection, ANY;
+    /// Whether its maps' texels show as sharp squares.
+    nearest_filter: bool = false, Flag, FRACTION;
+    /// Whether green points down in its normal maps.
+    directx_normals: bool = false, Flag, FRACTION;
 }
 
 impl Material {
@@ -112,6 +138,15 @@ impl Material {
     /// Reads one key by name.
     pub fn get(&self, key: &str) -> Result<KeyValue> {
         Ok(MaterialKey::named(key)?.get(self))
+    }
+
+    /// Gives each key the nearest value that it may have.
+    pub(crate) fn clamp_keys(&mut self) {
+        for key in Self::KEYS {
+            if let value @ (KeyValue::Number(_) | KeyValue::Triple(_)) = key.get(self) {
+                key.set_clamped(self, Vec3::from_value(value).map(|part| if part.is_nan() { 0.0 } else { part }));
+            }
+        }
     }
 
     /// The keys whose values differ.
@@ -126,7 +161,7 @@ impl Material {
 }
 
 impl MapKey {
-    /// The key that this map multiplies. `Normal` and `Height` have none.
+    /// The key that this map multiplies. `Specular`, `Height` and those of normals have none.
     #[doc(hidden)]
     pub fn material_key(self) -> Option<&'static MaterialKey> {
         let name: &str = self.into();
@@ -150,6 +185,7 @@ pub enum KeyKind {
     Lengths,
     OptionalNumber,
     OptionalDirection,
+    Flag,
 }
 
 /// The value of any material key.
@@ -160,6 +196,8 @@ pub enum KeyValue {
     Number(f32),
     /// A colour, a direction or three lengths.
     Triple(Vec3),
+    /// On or off.
+    Flag(bool),
     /// For a key that may be left out.
     Unset,
 }
@@ -200,6 +238,9 @@ impl MaterialKey {
         match (self.kind, value) {
             (KeyKind::OptionalNumber | KeyKind::OptionalDirection, KeyValue::Unset) => {}
             (_, KeyValue::Unset) => bail!("`{name}` needs a value"),
+            (KeyKind::Flag, KeyValue::Flag(_)) => {}
+            (KeyKind::Flag, _) => bail!("`{name}` must be true or false"),
+            (_, KeyValue::Flag(_)) => bail!("`{name}` must be a number"),
             (KeyKind::Number | KeyKind::Angle | KeyKind::OptionalNumber, KeyValue::Triple(_)) => {
                 bail!("`{name}` must be one number")
             }
@@ -234,6 +275,7 @@ impl fmt::Display for KeyValue {
             Self::Number(number) => number.fmt(f),
             Self::Triple(triple) if *triple == Vec3::splat(triple.x) => triple.x.fmt(f),
             Self::Triple(triple) => triple.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
             Self::Unset => f.write_str("none"),
         }
     }
@@ -242,6 +284,12 @@ impl fmt::Display for KeyValue {
 impl From<f32> for KeyValue {
     fn from(number: f32) -> Self {
         Self::Number(number)
+    }
+}
+
+impl From<bool> for KeyValue {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
     }
 }
 
@@ -266,8 +314,14 @@ impl Field for Vec3 {
         match value {
             KeyValue::Number(number) => Vec3::splat(number),
             KeyValue::Triple(triple) => triple,
-            KeyValue::Unset => Vec3::ZERO,
+            KeyValue::Flag(_) | KeyValue::Unset => Vec3::ZERO,
         }
+    }
+}
+
+impl Field for bool {
+    fn from_value(value: KeyValue) -> Self {
+        value == KeyValue::Flag(true)
     }
 }
 

@@ -20,6 +20,14 @@ pub(crate) struct Lighting<'a> {
 
 impl Scene {
     pub(crate) fn lighting(&self) -> Lighting<'_> {
+        let mut lighting = self.lighting_without_models();
+        if !self.model_lights.is_empty() {
+            lighting.lights.to_mut().extend_from_slice(&self.model_lights);
+        }
+        lighting
+    }
+
+    pub(crate) fn lighting_without_models(&self) -> Lighting<'_> {
         let has_own_panorama = self.environment.as_ref().is_some_and(|given| given.image.is_some());
         if has_own_panorama || !self.lights.is_empty() {
             // Emitters alone leave nothing for a shadow on the ground to be a share of.
@@ -41,6 +49,9 @@ impl Scene {
 
     /// That of the lowest point of the `subject`.
     pub(crate) fn floor_height(&self, subject: &Bounds) -> f64 {
+        if let Some(reach) = self.reach() {
+            return reach.iter().map(|point| point.y).fold(f64::INFINITY, f64::min);
+        }
         if *subject == self.bounds() { lowest_point(self) } else { subject.min.y }
     }
 }

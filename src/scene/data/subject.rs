@@ -126,7 +126,7 @@ impl Spread {
 /// A scene, cut into pieces.
 struct Pieces<'a> {
     scene: &'a Scene,
-    /// Each is one piece.
+    /// Each is one piece, as a cloud is.
     crowds: Vec<&'a Instance>,
     /// Each of their triangles is one.
     others: Vec<&'a Instance>,
@@ -136,7 +136,10 @@ impl<'a> Pieces<'a> {
     fn of(scene: &'a Scene) -> Self {
         let mut instance_counts = vec![0; scene.meshes.len()];
         scene.instances.iter().for_each(|instance| instance_counts[instance.mesh] += 1);
-        let (crowds, others) = scene.instances.iter().partition(|instance| instance_counts[instance.mesh] > CROWD);
+        let is_whole = |instance: &&Instance| {
+            instance_counts[instance.mesh] > CROWD || !scene.meshes[instance.mesh].patches.is_empty()
+        };
+        let (crowds, others) = scene.instances.iter().partition(is_whole);
         Self { scene, crowds, others }
     }
 

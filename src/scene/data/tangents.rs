@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,12 +15,13 @@ use super::{MapKey, Material, Mesh, Scene};
 enum Need {
     Nothing,
     Direction,
-    MikkTSpace,
+    MikkTSpace { second_uvs: bool },
 }
 
 pub fn add(scene: &mut Scene, everywhere: bool) {
-    let least = if everywhere { Need::Direction } else { Need::Nothing };
-    let mut needs: Vec<_> = scene.meshes.iter().map(|mesh| vec![least; mesh.parts.len()]).collect();
+    // A mesh that deforms is made anew for each pose, from one that can't be given tangents later.
+    let least = |mesh: &Mesh| if everywhere || !mesh.sources.is_empty() { Need::Direction } else { Need::Nothing };
+    let mut needs: Vec<_> = scene.meshes.iter().map(|mesh| vec![least(mesh); mesh.parts.len()]).collect();
     for instance in &scene.instances {
         for (part, &material) in needs[instance.mesh].iter_mut().zip(&instance.materials) {
             *part = need(&scene.materials[material]).max(*part);
@@ -36,8 +37,8 @@ pub fn add(scene: &mut Scene, everywhere: bool) {
 }
 
 fn need(material: &Material) -> Need {
-    if material.maps.contains_key(&MapKey::Normal) {
-        Need::MikkTSpace
+    if let Some(map) = material.maps.get(&MapKey::Normal).or(material.maps.get(&MapKey::CoatNormal)) {
+        Need::MikkTSpace { second_uvs: map.second_uvs }
     } else if material.anisotropy != 0.0
         || material.coat_anisotropy != 0.0
         || material.maps.contains_key(&MapKey::Height)
@@ -55,18 +56,19 @@ fn corner_tangents(mesh: &Mesh, indices: &[u32], need: Need) -> Option<Vec<Vec4>
         return None;
     }
     let triangles = indices.as_chunks().0;
-    let mut tangents = averaged(mesh, triangles)?;
-    if need == Need::MikkTSpace {
+    let uvs = mesh.uvs_for(need == Need::MikkTSpace { second_uvs: true });
+    let mut tangents = averaged(mesh, uvs, triangles)?;
+    if matches!(need, Need::MikkTSpace { .. }) {
         // Its error type has no values.
-        bevy_mikktspace::generate_tangents(&mut MikkTSpace { mesh, triangles, tangents: &mut tangents }).ok()?;
+        bevy_mikktspace::generate_tangents(&mut MikkTSpace { mesh, uvs, triangles, tangents: &mut tangents }).ok()?;
     }
     Some(tangents)
 }
 
 /// The unit direction of growing `u` on a triangle, and whether its texture is mirrored.
-fn u_direction(mesh: &Mesh, triangle: &[u32; 3]) -> Option<(Vec3, bool)> {
+fn u_direction(mesh: &Mesh, uvs: &[Vec2], triangle: &[u32; 3]) -> Option<(Vec3, bool)> {
     let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
-    let [uv_a, uv_b, uv_c] = triangle.map(|vertex| mesh.uvs[vertex as usize].as_dvec2());
+    let [uv_a, uv_b, uv_c] = triangle.map(|vertex| uvs[vertex as usize].as_dvec2());
     let to_b = uv_b - uv_a;
     let to_c = uv_c - uv_a;
     let uv_area = to_b.perp_dot(to_c);
@@ -75,14 +77,14 @@ fn u_direction(mesh: &Mesh, triangle: &[u32; 3]) -> Option<(Vec3, bool)> {
 }
 
 /// Averages over the triangles at each vertex, with the mirrored ones apart from the others.
-fn averaged(mesh: &Mesh, triangles: &[[u32; 3]]) -> Option<Vec<Vec4>> {
+fn averaged(mesh: &Mesh, uvs: &[Vec2], triangles: &[[u32; 3]]) -> Option<Vec<Vec4>> {
     let indices = triangles.as_flattened();
     let first = *indices.iter().min()?;
     let last = *indices.iter().max()?;
     let mut sums = vec![[Vec3::ZERO; 2]; (last - first) as usize + 1];
     let mut mirrored = Vec::with_capacity(triangles.len());
     for triangle in triangles {
-        let found = u_direction(mesh, triangle);
+        let found = u_direction(mesh, uvs, triangle);
         if let Some((direction, mirrored)) = found {
             triangle.iter().for_each(|vertex| sums[(vertex - first) as usize][usize::from(mirrored)] += direction);
         }
@@ -105,18 +107,16 @@ fn store(mesh: &mut Mesh, part: usize, tangents: &[Vec4]) {
     mesh.tangents.resize(mesh.positions.len(), Vec4::ZERO);
     let mut copies = FxHashMap::default();
     let first_index = mesh.parts[part].indices.start as usize;
-    for (index, &tangent) in mesh.indices[first_index..].iter_mut().zip(tangents) {
-        let vertex = *index as usize;
-        if mesh.tangents[vertex] == Vec4::ZERO {
-            mesh.tangents[vertex] = tangent;
-        } else if mesh.tangents[vertex] != tangent && tangent != Vec4::ZERO {
-            *index = *copies.entry((vertex, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
-                mesh.positions.push(mesh.positions[vertex]);
-                mesh.normals.push(mesh.normals[vertex]);
-                mesh.uvs.push(mesh.uvs[vertex]);
-                mesh.colors.extend(mesh.colors.get(vertex).copied());
-                mesh.tangents.push(tangent);
-                mesh.tangents.len() as u32 - 1
+    for (corner, &tangent) in (first_index..).zip(tangents) {
+        let vertex = mesh.indices[corner];
+        let stored = &mut mesh.tangents[vertex as usize];
+        if *stored == Vec4::ZERO {
+            *stored = tangent;
+        } else if *stored != tangent && tangent != Vec4::ZERO {
+            mesh.indices[corner] = *copies.entry((vertex, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
+                let copy = mesh.copy_vertex(vertex);
+                mesh.tangents[copy as usize] = tangent;
+                copy
             });
         }
     }
@@ -124,6 +124,7 @@ fn store(mesh: &mut Mesh, part: usize, tangents: &[Vec4]) {
 
 struct MikkTSpace<'a> {
     mesh: &'a Mesh,
+    uvs: &'a [Vec2],
     triangles: &'a [[u32; 3]],
     tangents: &'a mut [Vec4],
 }
@@ -146,7 +147,7 @@ impl bevy_mikktspace::Geometry for MikkTSpace<'_> {
     }
 
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        self.mesh.uvs[self.triangles[face][corner] as usize].into()
+        self.uvs[self.triangles[face][corner] as usize].into()
     }
 
     fn set_tangent(&mut self, space: Option<bevy_mikktspace::TangentSpace>, face: usize, corner: usize) {

@@ -7,10 +7,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{
-    file::{Description, Placement},
+    file::{Description, MaterialFlag, NamedMaterial, Placement},
     files::Files,
-    model::Model,
+    model::{Model, ModelPart, Placed, Shape},
     recipe::Recipe,
+    staging,
 };
 use crate::scene::data::{
     Bounds, Instance, MapKey, Material,
@@ -18,7 +19,7 @@ use crate::scene::data::{
     presets,
 };
 
-/// An instance for each placement, and the materials that they index.
+/// An instance for each placed shape of each placement, and the materials that they index.
 pub fn instances(
     files: &Files,
     description: &Description,
@@ -29,21 +30,33 @@ pub fn instances(
     let mut assigner = Assigner { files, description, recipes: Vec::new(), alike: FxHashMap::default(), warnings };
     let mut assigned = FxHashMap::<_, Vec<usize>>::default();
     let mut instances = Vec::new();
-    for (placement, &mesh) in description.placements.iter().zip(model_of_placement) {
-        let materials = match assigned.entry((mesh, placement.material.map(|(name, _)| name))) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(assigner.materials_of(&models[mesh], placement)?).clone(),
-        };
-        instances.push(Instance { mesh, world_from_model: placement.world_from_model, materials });
+    let first_meshes = staging::first_meshes(models);
+    for (placement, &index) in description.placements.iter().zip(model_of_placement) {
+        let model = &models[index];
+        for Placed { shape, model_from_shape, .. } in &model.placed {
+            let mesh = first_meshes[index] + shape;
+            let materials = match assigned.entry((mesh, placement.material.map(|named| named.name), &placement.flags)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    new.insert(assigner.materials_of(model, &model.shapes[*shape], placement)?).clone()
+                }
+            };
+            instances.push(Instance {
+                mesh,
+                world_from_model: placement.world_from_model * *model_from_shape,
+                materials,
+            });
+        }
+        assigner.check_names(model, placement)?;
     }
     let mut recipes = assigner.finish();
-    fit_presets(models, &mut instances, &mut recipes);
+    fit_presets(&Vec::from_iter(models.iter().flat_map(|model| &model.shapes)), &mut instances, &mut recipes);
     Ok((instances, recipes))
 }
 
 /// Puts each preset's lengths in proportion to what wears it. Objects of about one size share a material: the first
 /// one's size is doubled or halved until it is nearest to that of each other.
-fn fit_presets(models: &[Model], instances: &mut [Instance], recipes: &mut Vec<Recipe>) {
+fn fit_presets(shapes: &[&Shape], instances: &mut [Instance], recipes: &mut Vec<Recipe>) {
     let is_relative = Vec::from_iter(recipes.iter().map(|recipe| !recipe.relative_lengths.is_empty()));
     let unfitted = if is_relative.contains(&true) { recipes.clone() } else { return };
     let mut part_bounds = FxHashMap::default();
@@ -53,7 +66,7 @@ fn fit_presets(models: &[Model], instances: &mut [Instance], recipes: &mut Vec<R
         let mut worn = BTreeMap::<usize, Bounds>::new();
         for (part, &material) in instance.materials.iter().enumerate().filter(|(_, material)| is_relative[**material]) {
             let parts =
-                part_bounds.entry(instance.mesh).or_insert_with(|| models[instance.mesh].geometry.part_bounds());
+                part_bounds.entry(instance.mesh).or_insert_with(|| shapes[instance.mesh].geometry.part_bounds());
             let bounds = worn.entry(material).or_default();
             *bounds = bounds.union(parts[part]);
         }
@@ -84,13 +97,30 @@ struct Assigner<'a> {
 }
 
 impl Assigner<'_> {
-    fn materials_of(&mut self, model: &Model, placement: &Placement) -> Result<Vec<usize>> {
-        let Some((name, origin)) = placement.material else {
-            return Ok((0..model.parts.len()).map(|part| self.own_material(model, part)).collect());
+    fn materials_of(&mut self, model: &Model, shape: &Shape, placement: &Placement) -> Result<Vec<usize>> {
+        let mut material_of = |part: &ModelPart| {
+            let of_part = placement.part_materials.iter().find(|named| Some(named.name) == part.replacement.as_deref());
+            let named = of_part.copied().or(placement.material);
+            let recipe = match named {
+                Some(named) => self.named_recipe(model, named)?,
+                None => self.own_recipe(model, shape, part),
+            };
+            Ok(self.number(named.map_or(&part.material, |named| named.name), recipe, &placement.flags))
         };
+        shape.parts.iter().map(&mut material_of).collect()
+    }
+
+    /// A mistake in a name is one even if nothing would have worn it.
+    fn check_names(&mut self, model: &Model, placement: &Placement) -> Result<()> {
+        let mut named =
+            placement.part_materials.iter().chain(placement.material.iter().filter(|_| model.shapes.is_empty()));
+        named.try_for_each(|&named| self.named_recipe(model, named).map(drop))
+    }
+
+    fn named_recipe(&mut self, model: &Model, NamedMaterial { name, origin }: NamedMaterial) -> Result<Recipe> {
         let edit = self.description.materials.get(name);
         let in_library = model.definitions.iter().find(|definition| definition.name() == name);
-        let recipe = match (edit, in_library, presets::preset(name)) {
+        Ok(match (edit, in_library, presets::preset(name)) {
             // So `--material gold --set materials.gold.roughness=0.4` changes the preset.
             (_, _, Some(preset)) if edit.is_none_or(|edit| edit.from_command_line) => Recipe::of_preset(preset),
             (_, Some(definition), _) => definition.recipe(self.files, &model.path, self.warnings),
@@ -102,15 +132,10 @@ impl Assigner<'_> {
                     origin.error(format!("there is no material or preset `{name}`; {}", suggestion(name, known)))
                 );
             }
-        };
-        if model.parts.is_empty() {
-            return Ok(Vec::new());
-        }
-        Ok(vec![self.number(name, recipe); model.parts.len()])
+        })
     }
 
-    fn own_material(&mut self, model: &Model, index: usize) -> usize {
-        let part = &model.parts[index];
+    fn own_recipe(&mut self, model: &Model, shape: &Shape, part: &ModelPart) -> Recipe {
         let has_colors = part.has_colors;
         let mut recipe = match part.definition {
             Some(definition) => model.definitions[definition].recipe(self.files, &model.path, self.warnings),
@@ -119,17 +144,20 @@ impl Assigner<'_> {
         };
         recipe.material.vertex_colors = has_colors;
         // A scan that was exported without its texture coordinates still has its colours.
-        if has_colors && !model.geometry.has_uvs() {
+        if has_colors && !shape.geometry.has_uvs() {
             recipe.maps.retain(|map| map.key != MapKey::BaseColor || map.file.is_err());
         }
         if let (Some(message), None) = (&part.if_undefined, self.description.materials.get(part.material.as_str())) {
             self.warnings.add("undefined material", message.clone());
         }
-        self.number(&part.material, recipe)
+        recipe
     }
 
-    /// Applies the scene's table of that name, if there is one.
-    fn number(&mut self, name: &str, mut recipe: Recipe) -> usize {
+    /// Applies the model's flags, and then the scene's table of that name, if there is one.
+    fn number(&mut self, name: &str, mut recipe: Recipe, flags: &[MaterialFlag]) -> usize {
+        for MaterialFlag { key, value } in flags {
+            recipe.material.set(key, *value).expect("it is one of the flags");
+        }
         if let Some(edit) = self.description.materials.get(name) {
             edit.apply(&mut recipe);
         }

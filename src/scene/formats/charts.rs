@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use glam::{UVec2, Vec2};
+use glam::{Affine2, UVec2, Vec2};
 use rayon::prelude::*;
 
-use crate::scene::data::{Map, Mesh};
+use crate::scene::data::Mesh;
 
 /// A chart's edge often lies on that of a texel. It must cross by this much of one for the next to count.
 const TOLERANCE: f32 = 1.0 / 64.0;
@@ -17,7 +17,10 @@ const LARGE: f32 = 32.0;
 pub struct Mapped<'a> {
     pub mesh: &'a Mesh,
     pub part: usize,
-    pub map: Map,
+    pub image_from_uv: Affine2,
+    pub second_uvs: bool,
+    /// Along both axes. Otherwise it repeats along both.
+    pub clamp: bool,
 }
 
 /// A bit for each texel, with the top row first.
@@ -74,11 +77,11 @@ impl Charts {
 
     fn place(&self, mapped: &Mapped, vertices: &[u32; 3]) -> Triangle {
         let corner = |vertex: u32| {
-            let uv = mapped.mesh.uvs.get(vertex as usize).copied().unwrap_or_default();
-            let uv = uv * mapped.map.scale + mapped.map.offset;
+            let uv = mapped.mesh.uvs_for(mapped.second_uvs).get(vertex as usize).copied().unwrap_or_default();
+            let uv = mapped.image_from_uv.transform_point2(uv);
             Vec2::new(uv.x, 1.0 - uv.y) * self.size.as_vec2()
         };
-        Triangle { corners: vertices.map(corner), clamp: mapped.map.clamp }
+        Triangle { corners: vertices.map(corner), clamp: mapped.clamp }
     }
 
     /// Marks every texel that the triangle touches.

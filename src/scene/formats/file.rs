@@ -7,6 +7,7 @@
 mod count;
 mod flatten;
 mod materials;
+mod models;
 mod tables;
 mod tree;
 mod values;
@@ -20,7 +21,13 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use glam::DAffine3;
 
-use super::{Loader, builtin, files::Files, kinds::FileKind, text};
+use super::{
+    Loader, builtin,
+    files::Files,
+    kinds::{FileKind, ModelFormat},
+    model::Choices,
+    text,
+};
 use crate::scene::data::{CameraSettings, Environment, Light, Settings, limits, messages::suggestion};
 pub use flatten::flatten;
 use materials::MaterialEdit;
@@ -53,6 +60,8 @@ enum SourceKind {
 #[derive(Default)]
 pub struct Description<'a> {
     pub camera: CameraSettings,
+    pub named_camera: Option<NamedCamera<'a>>,
+    pub time: Option<f64>,
     pub placements: Vec<Placement<'a>>,
     pub materials: BTreeMap<&'a str, MaterialEdit>,
     pub lights: Vec<Light>,
@@ -64,7 +73,34 @@ pub struct Description<'a> {
 pub struct Placement<'a> {
     pub path: PathBuf,
     pub world_from_model: DAffine3,
-    pub material: Option<(&'a str, Origin<'a>)>,
+    pub material: Option<NamedMaterial<'a>>,
+    /// Those that `choices` gives to parts.
+    pub part_materials: Vec<NamedMaterial<'a>>,
+    pub flags: Vec<MaterialFlag>,
+    pub choices: Choices,
+    /// Whether those in its file shine.
+    pub has_lights: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct NamedMaterial<'a> {
+    pub name: &'a str,
+    pub origin: Origin<'a>,
+}
+
+/// A key that is set on all of a model's materials.
+#[derive(PartialEq, Eq, Hash)]
+pub struct MaterialFlag {
+    pub key: &'static str,
+    pub value: bool,
+}
+
+/// One of a model's.
+pub struct NamedCamera<'a> {
+    pub name: &'a str,
+    pub origin: Origin<'a>,
+    /// Whether the scene gives it another field of view.
+    pub has_own_lens: bool,
 }
 
 impl Source {
@@ -85,6 +121,7 @@ pub fn sources(loader: &Loader, files: &Arc<Files>) -> Result<Vec<Source>> {
     kinds.extend(staging(&kinds, &loader.sets).into_iter().map(|assignment| SourceKind::Set(assignment.into())));
     kinds.extend(loader.material.clone().map(|value| SourceKind::EveryModel { key: "material", value }));
     kinds.extend(loader.up.map(|up| SourceKind::EveryModel { key: "up", value: up.to_string() }));
+    kinds.extend(loader.animation.clone().map(|value| SourceKind::EveryModel { key: "animation", value }));
     kinds.extend(loader.sets.iter().cloned().map(SourceKind::Set));
     Ok(kinds.into_iter().enumerate().map(|(rank, kind)| Source { kind, rank, files: files.clone() }).collect())
 }
@@ -130,8 +167,8 @@ fn input_kind(input: &Path, files: &Files) -> Result<SourceKind> {
         }
         FileKind::Unknown => {
             bail!(
-                "{name} is not an .obj, .ply or .stl model, a .toml scene, an environment's image or a .zip; \
-                 export it as one"
+                "{name} is not an .obj, .gltf, .glb, .ply or .stl model, a .toml scene, an environment's image or a \
+                 .zip; export it as one"
             )
         }
     })
@@ -148,6 +185,12 @@ fn check_light_count(inputs: &[SourceKind]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_gltf(model: &Node) -> bool {
+    let table = values::Entry { key: "a model", node: model }.open_table().ok();
+    let path = table.and_then(|table| table.get("path")?.locate().ok()?.ok());
+    path.is_some_and(|path| FileKind::of(&path) == FileKind::Model(ModelFormat::Gltf))
 }
 
 /// All the sources as one tree.
@@ -170,7 +213,10 @@ impl<'a> Document<'a> {
                     root.merge_document(origin.node(table("environment", table("path", Value::Path(path)))));
                 }
                 SourceKind::EveryModel { key, value } => {
-                    for model in root.items_mut("models") {
+                    let models = root.items_mut("models");
+                    // glTF fixes its up axis, so beside models that don't, the option is for those.
+                    let spares_gltf = *key == "up" && !models.iter().all(is_gltf);
+                    for model in models.iter_mut().filter(|model| !(spares_gltf && is_gltf(model))) {
                         model.merge(origin.node(table(key, Value::Text(value.into()))));
                     }
                 }

@@ -15,6 +15,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bytes::Bytes;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -46,6 +47,8 @@ type Listing = FxHashMap<String, Vec<OsString>>;
 pub struct Files {
     listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
     archives: Mutex<FxHashMap<PathBuf, Result<Arc<Archive>, String>>>,
+    /// The images inside models, which count as folders too.
+    embedded: Mutex<FxHashMap<PathBuf, Bytes>>,
     allowance: Allowance,
 }
 
@@ -66,10 +69,22 @@ impl Files {
         Ok(opened)
     }
 
+    /// Makes a file of some of a model's bytes, and returns its path.
+    pub fn embed(&self, model: &Path, name: &str, bytes: Bytes) -> PathBuf {
+        let path = model.join(name);
+        self.embedded.lock().expect("no reader panics").insert(identity(&path), bytes);
+        path
+    }
+
+    fn embedded(&self, path: &Path) -> Option<Bytes> {
+        let is_in_model = matches!(FileKind::of(path.parent()?), FileKind::Model(_));
+        is_in_model.then(|| self.embedded.lock().expect("no reader panics").get(&identity(path)).cloned())?
+    }
+
     /// A device or a pipe could block for ever, so is refused.
     fn open_as_stored(&self, path: &Path) -> Result<Opened> {
         let name = path.display();
-        if let Some(bytes) = builtin::file(path) {
+        if let Some(bytes) = builtin::file(path).map(Bytes::from_static).or_else(|| self.embedded(path)) {
             return Ok(Opened::in_memory(bytes));
         }
         if let Some((archive, inside)) = self.split(path) {
@@ -96,7 +111,7 @@ impl Files {
         }
         match self.tiles(path) {
             Some(tiles) => tiles.into_values().collect(),
-            None if builtin::file(path).is_some() => Vec::new(),
+            None if builtin::file(path).is_some() || self.embedded(path).is_some() => Vec::new(),
             None => vec![path.to_owned()],
         }
     }
@@ -104,9 +119,10 @@ impl Files {
     /// The one model in an archive. Some sites put it in a second archive inside the first.
     pub fn model_in(&self, path: &Path) -> Result<PathBuf> {
         let archive = self.archive(path)?;
-        // A download often has its model in several formats, and these hold ever less of it.
+        // A download often has its model in several formats.
         let of_format = |format| archive.paths_of(|kind| kind == FileKind::Model(format));
-        let mut by_format = [ModelFormat::Obj, ModelFormat::Ply, ModelFormat::Stl].into_iter().map(of_format);
+        let mut by_format =
+            [ModelFormat::Obj, ModelFormat::Gltf, ModelFormat::Ply, ModelFormat::Stl].into_iter().map(of_format);
         let models = by_format.find(|models| !models.is_empty()).unwrap_or_default();
         let inner_archives = archive.paths_of(FileKind::is_archive);
         let foreign = archive.paths_of(|kind| matches!(kind, FileKind::ForeignModel(_)));
@@ -116,9 +132,12 @@ impl Files {
             ([], [inner]) if self.split(path).is_none() => self.model_in(&path.join(inner)),
             ([], _) => Err(match foreign.first() {
                 Some(model) => {
-                    anyhow!("{name} holds no .obj, .ply or .stl model; export its {} as one", model.display())
+                    anyhow!(
+                        "{name} holds no .obj, .gltf, .glb, .ply or .stl model; export its {} as one",
+                        model.display()
+                    )
                 }
-                None => anyhow!("{name} holds no .obj, .ply or .stl model"),
+                None => anyhow!("{name} holds no .obj, .gltf, .glb, .ply or .stl model"),
             }),
             ([first, ..], _) => {
                 let names = Vec::from_iter(models.iter().take(20).map(|model| model.display().to_string())).join(", ");

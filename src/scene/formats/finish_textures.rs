@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::UVec2;
+use glam::{Affine2, UVec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,7 @@ use super::{
     read_maps::Draft,
     texels::CLEAR,
 };
-use crate::scene::data::{Map, MapKey, Scene, Texture, TextureFormat, mipmaps};
+use crate::scene::data::{Map, MapKey, Scene, Texture, TextureFormat, Wrap, mipmaps};
 
 /// One way in which a texture lies on a part of a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,9 +21,20 @@ struct Wearer {
     opacity: Option<usize>,
     mesh: usize,
     part: usize,
-    /// The bits of the map's scale and offset.
-    placement: [u32; 4],
-    clamp: bool,
+    placement: Placement,
+    /// Along both axes. `None` if it neither does that nor repeats along both.
+    clamp: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Placement {
+    /// Its bits.
+    image_from_uv: [u32; 6],
+    second_uvs: bool,
+}
+
+fn placement(map: &Map) -> Placement {
+    Placement { image_from_uv: map.image_from_uv().to_cols_array().map(f32::to_bits), second_uvs: map.second_uvs }
 }
 
 /// `scene` has all but its textures.
@@ -51,7 +62,6 @@ pub fn finish(scene: &Scene, drafts: Vec<Draft>) -> Vec<Arc<Texture>> {
 
 /// Sorted, for each texture.
 fn wearers(scene: &Scene, texture_count: usize) -> Vec<Vec<Wearer>> {
-    let placement = |map: &Map| bytemuck::cast::<_, [u32; 4]>([map.scale, map.offset]);
     let mut all = vec![Vec::new(); texture_count];
     let mut seen = FxHashSet::default();
     for instance in &scene.instances {
@@ -67,7 +77,11 @@ fn wearers(scene: &Scene, texture_count: usize) -> Vec<Vec<Wearer>> {
                     mesh: instance.mesh,
                     part,
                     placement: placement(map),
-                    clamp: map.clamp,
+                    clamp: match map.wrap {
+                        [Wrap::Repeat, Wrap::Repeat] => Some(false),
+                        [Wrap::Clamp, Wrap::Clamp] => Some(true),
+                        _ => None,
+                    },
                 });
             }
         }
@@ -82,14 +96,16 @@ fn wearers(scene: &Scene, texture_count: usize) -> Vec<Vec<Wearer>> {
 /// How much each texel shows, from 0 to 255. `None` if they all show alike.
 fn weights(scene: &Scene, drafts: &[Draft], wearers: &[Wearer], size: UVec2) -> Option<Vec<u8>> {
     let mapped = |wearer: &Wearer| {
-        let [scale, offset] = bytemuck::cast(wearer.placement);
-        let map = Map { scale, offset, clamp: wearer.clamp, ..Map::default() };
-        Mapped { mesh: &scene.meshes[wearer.mesh], part: wearer.part, map }
+        let mesh = &scene.meshes[wearer.mesh];
+        let image_from_uv = Affine2::from_cols_array(&wearer.placement.image_from_uv.map(f32::from_bits));
+        let second_uvs = wearer.placement.second_uvs;
+        let clamp = wearer.clamp.filter(|_| mesh.patches.is_empty())?;
+        Some(Mapped { mesh, part: wearer.part, image_from_uv, second_uvs, clamp })
     };
     let width = size.x as usize;
     let mut weights = vec![0; width * size.y as usize];
     for wearers in wearers.chunk_by(|one, next| one.opacity == next.opacity) {
-        let charts = Charts::draw(size, &Vec::from_iter(wearers.iter().map(mapped)));
+        let charts = wearers.iter().map(mapped).collect::<Option<Vec<_>>>().and_then(|all| Charts::draw(size, &all));
         let charts = charts.filter(|charts| !charts.use_every_texel());
         let opacity = wearers[0].opacity.map(|texture| &drafts[texture].texture);
         if charts.is_none() && opacity.is_none() {

@@ -2,6 +2,7 @@
 
 mod dds;
 mod exr;
+mod ktx2;
 mod tiff;
 
 use std::{io::BufRead, path::Path};
@@ -27,6 +28,9 @@ pub fn decode(files: &Files, path: &Path) -> Result<DynamicImage> {
 
 fn decode_stream(mut stream: Box<dyn Stream>, path: &Path) -> Result<DynamicImage> {
     let start = stream.fill_buf()?;
+    if start.starts_with(ktx2::SIGNATURE) {
+        return ktx2::decode(stream);
+    }
     // Radiance files start with `#?` and the name of any program. TGA has no signature to be told by.
     let by_signature = if start.starts_with(b"#?") { Some(ImageFormat::Hdr) } else { image::guess_format(start).ok() };
     match by_signature.or(ImageFormat::from_extension(kinds::extension(path))) {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::model::Model;
+use super::model::{Model, Names};
 use crate::scene::data::{Bounds, Instance, MapKey, Material, Scene};
 
 /// Triangles, area and bounds are those of the world: every instance counts, where it stands.
@@ -15,16 +15,22 @@ use crate::scene::data::{Bounds, Instance, MapKey, Material, Scene};
 #[doc(hidden)]
 pub struct Info {
     pub triangles: u64,
-    /// Of the distinct models: OBJ's `v` lines, PLY's rows, or the different places of STL's corners.
+    pub lines: u64,
+    pub points: u64,
+    /// Of the distinct models: OBJ's `v` lines, glTF's and PLY's rows, or the different places of STL's corners.
     pub vertices: usize,
     pub area: f64,
-    /// `None` with no triangles.
+    /// `None` with nothing to draw.
     pub bounds: Option<Bounds>,
     pub models: usize,
     pub instances: usize,
     pub lights: usize,
     /// The environment image's width and height.
     pub environment: Option<[u32; 2]>,
+    /// In seconds, of the chosen animations.
+    pub duration: Option<f64>,
+    #[serde(flatten)]
+    pub names: Names,
     pub materials: Vec<MaterialInfo>,
     pub warnings: Vec<String>,
     #[serde(skip)]
@@ -56,6 +62,7 @@ impl Serialize for MaterialInfo {
 }
 
 pub(super) fn summarize(scene: Scene, models: &[Model]) -> Info {
+    let shapes = Vec::from_iter(models.iter().flat_map(|model| &model.shapes));
     let with_paths = |material: Material| {
         let maps = material.maps.iter().map(|(key, map)| (*key, scene.textures[map.texture].path.clone())).collect();
         MaterialInfo { material, triangles: 0, maps }
@@ -67,30 +74,50 @@ pub(super) fn summarize(scene: Scene, models: &[Model]) -> Info {
         |instance: &Instance| (instance.mesh, instance.world_from_model.matrix3.to_cols_array().map(f64::to_bits));
     let distinct = FxHashMap::from_iter(scene.instances.iter().map(|instance| (pose(instance), instance)));
     let measures: FxHashMap<_, _> = (distinct.into_par_iter())
-        .map(|(pose, instance)| (pose, models[instance.mesh].geometry.measure(instance.world_from_model.matrix3)))
+        .map(|(pose, instance)| (pose, shapes[instance.mesh].geometry.measure(instance.world_from_model.matrix3)))
         .collect();
     let mut area = 0.0;
+    let mut lines = 0;
+    let mut points = 0;
     let mut bounds = Bounds::EMPTY;
     for instance in &scene.instances {
         let own = measures[&pose(instance)];
         area += own.area;
         bounds =
             bounds.union(own.bounds.transformed(&DAffine3::from_translation(instance.world_from_model.translation)));
-        for (part, &material) in models[instance.mesh].parts.iter().zip(&instance.materials) {
+        for (part, &material) in shapes[instance.mesh].parts.iter().zip(&instance.materials) {
             materials[material].triangles += part.triangles as u64;
+            lines += part.lines as u64;
+            points += part.points as u64;
         }
     }
     Info {
         triangles: materials.iter().map(|material| material.triangles).sum(),
-        vertices: models.iter().map(|model| model.geometry.vertex_count()).sum(),
+        lines,
+        points,
+        vertices: models.iter().map(|model| model.vertex_count).sum(),
+        duration: scene.motion.map(|motion| motion.duration()),
+        names: all_names(models),
         area,
         bounds: (!bounds.is_empty()).then_some(bounds),
         models: models.len(),
         instances: scene.instances.len(),
-        lights: scene.lights.len(),
+        lights: scene.lights.len() + scene.model_lights.len(),
         environment: scene.environment.and_then(|environment| environment.image).map(|image| image.dimensions().into()),
         materials,
         warnings: scene.warnings,
         files: scene.files,
     }
+}
+
+fn all_names(models: &[Model]) -> Names {
+    let mut all = Names::default();
+    for Model { names, .. } in models {
+        all.parts.extend_from_slice(&names.parts);
+        all.scenes.extend_from_slice(&names.scenes);
+        all.variants.extend_from_slice(&names.variants);
+        all.animations.extend_from_slice(&names.animations);
+        all.cameras.extend_from_slice(&names.cameras);
+    }
+    all
 }

@@ -7,7 +7,6 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Other programs' model formats: the extensions, and the name that a message gives.
 const FOREIGN_MODELS: &[(&[&str], &str)] = &[
-    (&["glb", "gltf"], "glTF"),
     (&["fbx"], "FBX"),
     (&["dae"], "COLLADA"),
     (&["usd", "usda", "usdc", "usdz"], "USD"),
@@ -24,6 +23,7 @@ const FOREIGN_MODELS: &[(&[&str], &str)] = &[
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ModelFormat {
+    Gltf,
     Obj,
     Ply,
     Stl,
@@ -54,6 +54,7 @@ impl FileKind {
         match extension.as_str() {
             "obj" => Self::Model(ModelFormat::Obj),
             "" if is_gzipped(path) => Self::Model(ModelFormat::Obj),
+            "gltf" | "glb" => Self::Model(ModelFormat::Gltf),
             "ply" => Self::Model(ModelFormat::Ply),
             "stl" => Self::Model(ModelFormat::Stl),
             "rar" | "7z" | "xz" | "bz2" | "zst" => Self::ForeignArchive,

@@ -13,19 +13,20 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{
     Info, assign,
-    file::{self, Description, Document, Source},
+    file::{self, Description, Document, Placement, Source},
     files::{self, Files},
-    finish_textures, info,
+    finish_textures, gltf, info,
     kinds::{FileKind, ModelFormat},
     mapping,
-    model::Model,
-    obj, obj_model, panorama, ply,
+    model::{Choices, Model},
+    obj, obj_model, panorama, parts, ply,
     read_maps::{Draft, read_maps},
-    stl,
+    staging, stl,
 };
 use crate::scene::data::{
-    Scene,
+    Mesh, Scene,
     messages::{Warnings, printable, printable_error},
+    motion::Performer,
     subject,
 };
 
@@ -63,6 +64,8 @@ pub struct Loader {
     pub material: Option<String>,
     /// The axis that points up in every model.
     pub up: Option<Up>,
+    /// The name or number of the animation that every model with any is to follow. Left out, its first.
+    pub animation: Option<String>,
     /// Told how far the reading has come.
     pub progress: Option<Progress>,
 }
@@ -76,10 +79,12 @@ impl Loader {
     /// As [`Self::load`], with OBJ files cut into pieces of about this size. The scene is the same for any size.
     #[doc(hidden)]
     pub fn load_in_chunks(&self, chunk_bytes: usize) -> Result<Scene> {
-        let Read { mut scene, models, drafts } = self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
-        scene.meshes = models.into_par_iter().map(|model| Arc::new(model.into_mesh())).collect();
+        let Read { mut scene, models, drafts, performers } =
+            self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
+        scene.meshes = models.into_par_iter().flat_map_iter(Model::into_meshes).map(Arc::new).collect();
         scene.textures = finish_textures::finish(&scene, drafts);
         scene.add_tangents(false);
+        scene.set_in_motion(performers);
         if scene.camera.position.is_none() && subject::is_scattered(&scene) {
             let message = "some parts of the scene are far from the rest, so all are tiny in a picture that frames them; \
                            set `camera.position` and `camera.target` to see one";
@@ -91,8 +96,10 @@ impl Loader {
     /// What the inputs hold, without the work that only drawing needs.
     #[doc(hidden)]
     pub fn info(&self) -> Result<Info> {
-        let Read { mut scene, models, drafts } = self.read(obj::CHUNK_BYTES, false).map_err(printable_error)?;
+        let Read { mut scene, mut models, drafts, performers } =
+            self.read(obj::CHUNK_BYTES, false).map_err(printable_error)?;
         scene.textures = drafts.into_iter().map(|draft| Arc::new(draft.texture)).collect();
+        pose_shapes(&mut scene, &mut models, performers);
         Ok(info::summarize(scene, &models))
     }
 
@@ -140,17 +147,29 @@ impl Loader {
         let (materials, drafts) = read_maps(&files, &recipes, with_texels, &report, &mut warnings);
 
         let files = files_on_disk(&files, &sources, &description, &models);
-        let Description { camera, lights, mut environment, settings, .. } = description;
+        let mut camera = description.camera;
+        let performers = staging::performers(&description, &models, &model_of_placement, &mut camera)?;
+        let Description { lights, mut environment, settings, time, .. } = description;
         if let Some(environment) = &mut environment {
             environment.image = sky.map(Arc::new);
         }
         let warnings = warnings.into_lines();
-        let scene =
-            Scene { camera, instances, materials, lights, environment, settings, warnings, files, ..Scene::default() };
-        Ok(Read { scene, models, drafts })
+        let scene = Scene {
+            camera,
+            instances,
+            materials,
+            lights,
+            environment,
+            settings,
+            time,
+            warnings,
+            files,
+            ..Scene::default()
+        };
+        Ok(Read { scene, models, drafts, performers })
     }
 
-    /// Each model once, and for each placement which of them it is.
+    /// Each model once for each way that it is to be read, and for each placement which of them it is.
     fn read_models(
         &self,
         files: &Files,
@@ -160,14 +179,16 @@ impl Loader {
         let mut indices = FxHashMap::default();
         let mut paths = Vec::new();
         let model_of_placement = Vec::from_iter(description.placements.iter().map(|placement| {
-            *indices.entry(files::identity(&placement.path)).or_insert_with(|| {
-                paths.push(&placement.path);
+            *indices.entry((files::identity(&placement.path), &placement.choices)).or_insert_with(|| {
+                paths.push(placement);
                 paths.len() - 1
             })
         }));
-        let read = |path: &&PathBuf| {
+        let read = |&&Placement { ref path, ref choices, .. }: &&Placement| {
             let label = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-            read_model(files, path, chunk_bytes, &|share| self.report(&label, share))
+            let mut model = read_model(files, path, choices, chunk_bytes, &|share| self.report(&label, share))?;
+            warn_of_idle_choices(&mut model, choices);
+            Ok(model)
         };
         // Collecting them all first makes the error that of the first bad file, whichever thread fails first.
         let models = Vec::from_par_iter(paths.par_iter().map(read));
@@ -181,17 +202,50 @@ impl Loader {
     }
 }
 
-fn read_model(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
+fn read_model(
+    files: &Files,
+    path: &Path,
+    choices: &Choices,
+    chunk_bytes: usize,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Model> {
     let name = path.display();
     match FileKind::of(path) {
         FileKind::ForeignModel(format) => {
-            bail!("{name} is a {format} file, which burnish doesn't read; export it as an .obj, .ply or .stl model")
+            bail!("{name} is a {format} file, which burnish doesn't read; export it as glTF, OBJ, PLY or STL")
         }
         FileKind::ForeignArchive => bail!("{name} is a kind of archive that burnish doesn't read; unpack it first"),
-        FileKind::Zip | FileKind::Tar => read_model(files, &files.model_in(path)?, chunk_bytes, progress),
+        FileKind::Zip | FileKind::Tar => read_model(files, &files.model_in(path)?, choices, chunk_bytes, progress),
+        FileKind::Model(ModelFormat::Gltf) => gltf::read(files, path, choices),
         FileKind::Model(ModelFormat::Ply) => ply::read(files, path),
         FileKind::Model(ModelFormat::Stl) => stl::read(files, path),
-        _ => obj_model::read(files, path, chunk_bytes, progress),
+        _ => obj_model::read(files, path, &choices.parts, chunk_bytes, progress),
+    }
+}
+
+/// Options go to every model, so it is no error if one has nothing of that kind.
+fn warn_of_idle_choices(model: &mut Model, choices: &Choices) {
+    let Model { path, names, warnings, .. } = model;
+    parts::warn_of_unknown(path, &choices.parts, &names.parts, warnings);
+    let mut check = |kind: &str, choice: &Option<String>, known: &[String]| {
+        if let Some(name) = choice.as_ref().filter(|_| known.is_empty()) {
+            warnings.add("idle choice", format!("{}: has no {kind}s, so `{name}` picks nothing", path.display()));
+        }
+    };
+    check("scene", &choices.scene, &names.scenes);
+    check("variant", &choices.variant, &names.variants);
+    check("animation", &choices.animation, &names.animations);
+}
+
+/// Poses a scene that has no meshes, and the shapes that stand for them.
+fn pose_shapes(scene: &mut Scene, models: &mut [Model], performers: Vec<Performer>) {
+    let shapes = models.iter_mut().flat_map(|model| &mut model.shapes);
+    let mut deformable = Vec::from_iter(shapes.map(|shape| shape.geometry.vertices_to_deform()));
+    let undeformed = |vertices: &Option<&mut Mesh>| Arc::new(vertices.as_deref().cloned().unwrap_or_default());
+    scene.meshes = deformable.iter().map(undeformed).collect();
+    scene.set_in_motion(performers);
+    for (vertices, posed) in deformable.iter_mut().zip(&scene.meshes) {
+        vertices.iter_mut().for_each(|vertices| Mesh::clone_from(vertices, posed));
     }
 }
 
@@ -200,6 +254,7 @@ struct Read {
     scene: Scene,
     models: Vec<Model>,
     drafts: Vec<Draft>,
+    performers: Vec<Performer>,
 }
 
 fn files_on_disk(files: &Files, sources: &[Source], description: &Description, models: &[Model]) -> Vec<PathBuf> {

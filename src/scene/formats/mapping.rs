@@ -1,10 +1,12 @@
 //! Holds each model's texture coordinates against the maps of the materials that it wears.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::{
     files::Files,
-    model::Model,
+    model::{Model, Shape},
     recipe::{MapRequest, Recipe},
 };
 use crate::scene::data::{
@@ -14,21 +16,24 @@ use crate::scene::data::{
 
 /// Gives texture coordinates to mapped faces that have none, and warns of those and of UDIM tiles that are missing.
 pub fn check(files: &Files, models: &mut [Model], instances: &[Instance], recipes: &[Recipe], warnings: &mut Warnings) {
-    let mut worn_by_model = vec![Vec::new(); models.len()];
+    let mut worn_by_shape = vec![Vec::new(); models.iter().map(|model| model.shapes.len()).sum()];
     let mut seen = FxHashSet::default();
     for instance in instances {
         for (part, &material) in instance.materials.iter().enumerate() {
             let has_maps = recipes[material].maps.iter().any(|request| request.file.is_ok());
             if has_maps && seen.insert((instance.mesh, part, material)) {
-                worn_by_model[instance.mesh].push(Worn { part, recipe: &recipes[material] });
+                worn_by_shape[instance.mesh].push(Worn { part, recipe: &recipes[material] });
             }
         }
     }
-    for (model, worn) in models.iter_mut().zip(worn_by_model).filter(|(_, worn)| !worn.is_empty()) {
-        for Worn { part, recipe } in &worn {
-            recipe.maps.iter().for_each(|request| warn_of_missing_tiles(files, model, *part, request, warnings));
+    let mut worn_by_shape = worn_by_shape.into_iter();
+    for Model { path, shapes, .. } in models {
+        for (shape, worn) in shapes.iter_mut().zip(&mut worn_by_shape).filter(|(_, worn)| !worn.is_empty()) {
+            for Worn { part, recipe } in &worn {
+                recipe.maps.iter().for_each(|request| warn_of_missing_tiles(files, shape, *part, request, warnings));
+            }
+            project_where_needed(path, shape, &worn, warnings);
         }
-        project_where_needed(model, &worn, warnings);
     }
 }
 
@@ -39,8 +44,8 @@ struct Worn<'a> {
     recipe: &'a Recipe,
 }
 
-fn project_where_needed(model: &mut Model, worn: &[Worn], warnings: &mut Warnings) {
-    let counts = model.geometry.count_uvs();
+fn project_where_needed(path: &Path, shape: &mut Shape, worn: &[Worn], warnings: &mut Warnings) {
+    let counts = shape.geometry.count_uvs();
     let mut parts = FxHashSet::default();
     for Worn { part, recipe } in worn.iter().filter(|worn| counts[worn.part].without_uvs > 0) {
         // A few faces without, such as a cap that no one sees, are usual.
@@ -48,7 +53,7 @@ fn project_where_needed(model: &mut Model, worn: &[Worn], warnings: &mut Warning
             let message = format!(
                 "{}: the material `{}` has maps, but its faces have no texture coordinates (in OBJ, `vt`); the \
                  maps are projected onto them along the axes",
-                model.path.display(),
+                path.display(),
                 excerpt(&recipe.material.name),
             );
             warnings.add("no texture coordinates", message);
@@ -56,14 +61,14 @@ fn project_where_needed(model: &mut Model, worn: &[Worn], warnings: &mut Warning
         parts.insert(*part);
     }
     if !parts.is_empty() {
-        model.geometry.project_uvs(&parts);
+        shape.geometry.project_uvs(&parts);
     }
 }
 
-fn warn_of_missing_tiles(files: &Files, model: &Model, part: usize, request: &MapRequest, warnings: &mut Warnings) {
+fn warn_of_missing_tiles(files: &Files, shape: &Shape, part: usize, request: &MapRequest, warnings: &mut Warnings) {
     let Ok(path) = &request.file else { return };
     let Some(tiles) = files.tiles(path) else { return };
-    for number in model.geometry.udim_tiles(part, &request.sampling) {
+    for number in shape.geometry.udim_tiles(part, &request.sampling) {
         if !tiles.contains_key(&number) {
             let message =
                 format!("{}: cannot find tile {number} of {}, which faces use", request.origin, path.display());

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod faces;
+mod labels;
 mod parse;
 mod problems;
 
@@ -15,11 +16,13 @@ use rayon::prelude::*;
 
 use super::{
     files::{Files, Opened},
+    model,
     polygons::Polygons,
     text,
 };
 use crate::scene::data::{limits, messages::Warnings};
 use blocks::Blocks;
+pub use labels::{Dress, Labels};
 use parse::Chunk;
 
 /// Small enough that a block and what it parses to stay in a core's own cache.
@@ -28,8 +31,8 @@ pub const CHUNK_BYTES: usize = 256 << 10;
 #[derive(Default)]
 pub struct Obj {
     pub polygons: Polygons,
-    /// The `usemtl` name of each of their parts. The empty name stands for no material.
-    pub materials: Vec<Named>,
+    /// What the polygons' materials are numbers of, at first. The empty name stands for no material.
+    pub labels: Labels,
     pub libraries: Vec<Named>,
 }
 
@@ -49,19 +52,18 @@ impl Obj {
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let name = path.display();
-        let Opened { stream, size } = files.open(path, limits::MODEL_BYTES)?;
-        ensure!(size > 0, "{name} is empty; export or download it again");
+        let Opened { stream, size } = model::open(files, path)?;
         let blocks = Blocks::new(text::reader(stream.take(size)), chunk_bytes);
         let workers = rayon::current_num_threads().min((size as usize).div_ceil(chunk_bytes));
         let chunks = parse_in_parallel(blocks, workers, &|bytes| progress((bytes as f32 / size as f32).min(1.0)))
             .with_context(|| format!("cannot read {name}"))?;
         let (obj, problems) = faces::assemble(chunks);
         ensure!(
-            obj.polygons.positions.iter().any(|position| position.is_finite()),
+            obj.polygons.has_vertices(),
             "{name} holds no readable vertex (`v x y z`), so it is not an OBJ model; export or download it again"
         );
         problems.report(path, warnings);
-        obj.polygons.warn_if_no_faces(path, warnings);
+        obj.polygons.warn_if_empty(path, warnings);
         Ok(obj)
     }
 }

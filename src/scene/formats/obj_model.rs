@@ -11,35 +11,42 @@ use super::{
     kinds,
     model::{Model, ModelPart, UNNAMED},
     mtl::{self, Definition},
-    obj::Obj,
+    obj::{Dress, Obj},
+    parts::PartEdits,
     statement::without_comment,
 };
 use crate::scene::data::messages::{Warnings, excerpt};
 
-pub fn read(files: &Files, path: &Path, chunk_bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
+pub fn read(
+    files: &Files,
+    path: &Path,
+    edits: &PartEdits,
+    chunk_bytes: usize,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Model> {
     let mut warnings = Warnings::default();
     let obj = Obj::read(files, path, chunk_bytes, progress, &mut warnings)?;
-    let names = obj.libraries.iter().chain(&obj.materials);
+    let names = obj.libraries.iter().chain(&obj.labels.materials.names);
     let decoder = Decoder::for_lines(names.map(|name| name.bytes.as_slice()));
-    let mut read =
-        Reading { path: path.into(), obj, parts: Vec::new(), definitions: Vec::new(), libraries: Vec::new(), warnings };
+    let mut read = Reading { path: path.into(), obj, definitions: Vec::new(), libraries: Vec::new(), warnings };
     let all_libraries_read = read.read_libraries(files, decoder);
-    read.match_materials(decoder, all_libraries_read);
-    Ok(Model {
-        path: read.path,
-        geometry: Box::new(read.obj.polygons),
-        parts: read.parts,
-        definitions: read.definitions.into_iter().map(|definition| Box::new(definition) as _).collect(),
-        libraries: read.libraries,
-        warnings: read.warnings,
-    })
+    let parts = read.match_materials(decoder, all_libraries_read);
+
+    let Reading { path, obj: Obj { mut polygons, labels, .. }, definitions, libraries, warnings } = read;
+    let definitions = definitions.into_iter().map(|definition| Box::new(definition) as _).collect();
+    let mut model = Model { path, definitions, libraries, warnings, ..Model::default() };
+    let dresses = labels.apply(edits, &mut polygons, &mut model.names.parts);
+    polygons.add_to(&mut model, |dress| {
+        let Dress { material, replacement } = dresses[dress].clone();
+        ModelPart { replacement, ..parts[material].clone() }
+    })?;
+    Ok(model)
 }
 
 /// The model, while its materials are being found.
 struct Reading {
     path: PathBuf,
     obj: Obj,
-    parts: Vec<ModelPart>,
     definitions: Vec<Definition>,
     libraries: Vec<PathBuf>,
     warnings: Warnings,
@@ -75,7 +82,7 @@ impl Reading {
                 found.extend(path);
             }
         }
-        if found.is_empty() && self.obj.materials.iter().any(|material| !material.bytes.is_empty()) {
+        if found.is_empty() && self.obj.labels.materials.names.iter().any(|material| !material.bytes.is_empty()) {
             found.extend(namesake());
         }
         let mut seen = FxHashSet::default();
@@ -93,13 +100,14 @@ impl Reading {
     }
 
     /// Names match by their bytes, else as text, else without trailing comments. The first definition counts.
-    fn match_materials(&mut self, decoder: Decoder, all_libraries_read: bool) {
+    fn match_materials(&self, decoder: Decoder, all_libraries_read: bool) -> Vec<ModelPart> {
         let latest_first = || self.definitions.iter().zip(0..self.definitions.len()).rev();
         let by_bytes = FxHashMap::from_iter(latest_first().map(|(known, index)| (known.name_bytes.as_slice(), index)));
         let by_text = FxHashMap::from_iter(latest_first().map(|(known, index)| (known.name.as_str(), index)));
         let commented = latest_first().filter(|(known, _)| known.name.contains(" # "));
         let by_start = FxHashMap::from_iter(commented.map(|(known, index)| (without_comment(&known.name), index)));
-        for (part, used) in self.obj.polygons.parts.iter().zip(&self.obj.materials) {
+        let mut parts = Vec::new();
+        for used in &self.obj.labels.materials.names {
             let name = decoder.decode(&used.bytes);
             let start = if name.contains(" # ") { without_comment(&name) } else { &name };
             let definition = (by_bytes.get(used.bytes.as_slice()))
@@ -111,14 +119,9 @@ impl Reading {
             });
             let name = definition.map_or(name.as_str(), |index| &self.definitions[index].name);
             let material = if name.is_empty() { UNNAMED } else { name }.to_owned();
-            self.parts.push(ModelPart {
-                material,
-                triangles: part.triangles,
-                has_colors: part.has_colors,
-                definition,
-                if_undefined,
-            });
+            parts.push(ModelPart { material, definition, if_undefined, ..ModelPart::default() });
         }
+        parts
     }
 }
 

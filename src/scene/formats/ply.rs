@@ -1,4 +1,4 @@
-//! PLY, as text or binary: tables of vertices and faces, whose columns its header names.
+//! PLY, as text or binary: tables of vertices, faces and edges, whose columns its header names.
 
 mod header;
 mod rows;
@@ -14,7 +14,7 @@ use glam::Vec3;
 
 use super::{
     files::{self, Files, Opened},
-    model::{Definition, Model, ModelPart},
+    model::{self, Definition, Model, ModelPart},
     polygons::{Builder, check_triangle_count},
     recipe::{MapRequest, Recipe},
     text,
@@ -28,34 +28,27 @@ const MOST_HEADER_BYTES: u64 = 1 << 20;
 
 pub fn read(files: &Files, path: &Path) -> Result<Model> {
     let name = path.display();
-    let opened = files.open(path, limits::MODEL_BYTES)?;
-    ensure!(opened.size > 0, "{name} is empty; export or download it again");
+    let opened = model::open(files, path)?;
     let mut builder = Builder::default();
     let header = read_tables(opened, &mut builder).with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        builder.polygons.positions.iter().any(|position| position.is_finite()),
-        "{name} holds no readable vertex; export or download it again"
-    );
+    ensure!(builder.polygons.has_vertices(), "{name} holds no readable vertex; export or download it again");
 
     let mut warnings = Warnings::default();
-    let mut polygons = builder.finish(path, &mut warnings);
     let textures = Vec::from_iter(header.textures.into_iter().map(Textured::new));
-    let materials = polygons.number_parts(textures.len() + 1);
-    polygons.warn_if_no_faces(path, &mut warnings);
-    if !polygons.parts.is_empty() && header.elements.iter().any(|element| element.name == "edge" && element.rows > 0) {
-        warnings.add("edges", format!("{name}: lines (`edge`) are not drawn"));
+    if !builder.has_faces() && builder.polygons.loose.is_empty() {
+        builder.polygons.make_cloud(textures.len());
     }
-    let mut parts = Vec::new();
-    for (summary, material) in polygons.parts.iter().zip(materials) {
-        let mut part = ModelPart::unnamed(summary.triangles, summary.has_colors);
-        if let Some(texture) = textures.get(material) {
-            part.material.clone_from(&texture.name);
-            part.definition = Some(material);
+    let polygons = builder.finish(path, &mut warnings);
+    polygons.warn_if_empty(path, &mut warnings);
+    let mut model = Model { path: path.into(), warnings, ..Model::default() };
+    polygons.add_to(&mut model, |material| match textures.get(material) {
+        Some(texture) => {
+            ModelPart { material: texture.name.clone(), definition: Some(material), ..ModelPart::default() }
         }
-        parts.push(part);
-    }
-    let definitions = textures.into_iter().map(|texture| Box::new(texture) as _).collect();
-    Ok(Model { path: path.into(), geometry: Box::new(polygons), parts, definitions, libraries: Vec::new(), warnings })
+        None => ModelPart::unnamed(),
+    })?;
+    model.definitions = textures.into_iter().map(|texture| Box::new(texture) as _).collect();
+    Ok(model)
 }
 
 fn read_tables(Opened { stream, size }: Opened, builder: &mut Builder) -> Result<Header> {
@@ -65,7 +58,9 @@ fn read_tables(Opened { stream, size }: Opened, builder: &mut Builder) -> Result
     let header = Header::parse(&bytes)?;
     let place_of = |name: &str| header.elements.iter().position(|element| element.name == name);
     let vertex_place = place_of("vertex").context("its header has no `element vertex`")?;
-    let most = limits::VERTICES;
+    let last_needed = ["face", "tristrips", "edge"].into_iter().filter_map(place_of).max().unwrap_or(0);
+    let is_cloud = header.elements.iter().all(|element| element.name == "vertex" || element.rows == 0);
+    let most = if is_cloud { limits::POINTS } else { limits::VERTICES };
     let vertex_count = header.elements[vertex_place].rows;
     ensure!(vertex_count <= most as u64, "it is past the limit of {most} vertices; simplify it or split it");
     check_triangle_count(place_of("face").map_or(0, |place| header.elements[place].rows))?;
@@ -82,12 +77,12 @@ fn read_tables(Opened { stream, size }: Opened, builder: &mut Builder) -> Result
     let vertices = Vertices::of(&builder.polygons);
 
     let mut body = start;
-    let last_needed = place_of("face").max(place_of("tristrips")).unwrap_or(0);
     for (place, element) in header.elements[..=last_needed].iter().enumerate() {
         match element.name.as_str() {
             _ if place == vertex_place => body = after_vertices,
             _ if element.rows == 0 => {}
             "face" => tables::read_faces(&mut body, element, vertices, header.textures.len(), builder)?,
+            "edge" => tables::read_edges(&mut body, element, header.textures.len(), &mut builder.polygons)?,
             "tristrips" => tables::read_strips(&mut body, element, vertices, builder)?,
             _ => body.for_each_row(element, |_| Ok(()))?,
         }
@@ -124,6 +119,7 @@ impl Definition for Textured {
             height_if_grey: false,
             file: self.find(files, model).ok_or_else(|| self.file.clone()),
             sampling: Map::default(),
+            content: None,
             factor: Some(Vec3::ONE),
             origin: model.display().to_string(),
         };

@@ -5,6 +5,7 @@
 mod builder;
 mod flat_regions;
 mod large_faces;
+mod loose;
 mod normals;
 mod triangulate;
 mod uvs;
@@ -14,11 +15,12 @@ use std::{collections::BTreeSet, ops::Range, path::Path};
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{Geometry, Measures, ModelPart, TriangleCounts};
-use crate::scene::data::{Bounds, Map, Material, Mesh, limits, messages::Warnings, srgb_from_linear};
+use crate::scene::data::{Bounds, Map, Mesh, limits, messages::Warnings};
 pub use builder::{Builder, check_triangle_count};
+pub use loose::Loose;
 pub use triangulate::Triangulator;
 
 /// Indices from 0 into the file's positions, texture coordinates and normals.
@@ -38,7 +40,10 @@ pub struct Polygons {
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
     pub batches: Vec<Batch>,
+    pub loose: Vec<Loose>,
     pub has_smoothing_groups: bool,
+    /// How many of the positions only give another colour to one of the file's.
+    pub copied_positions: usize,
     /// Each material that has triangles, in order of first use.
     pub parts: Vec<PartSummary>,
 }
@@ -71,13 +76,13 @@ pub fn usable_position(position: DVec3) -> DVec3 {
 impl Polygons {
     /// The runs have the numbers of the file's materials. This makes a part of each that has triangles, and points the
     /// runs at those. It returns each part's material.
-    pub fn number_parts(&mut self, material_count: usize) -> Vec<usize> {
+    fn number_parts(&mut self) -> Vec<usize> {
         let Self { batches, parts, colors, .. } = self;
         let mut materials = Vec::new();
-        let mut part_of = vec![None; material_count];
+        let mut part_of = FxHashMap::default();
         for Batch { triangles, runs } in batches {
             for run in runs {
-                run.part = *part_of[run.part].get_or_insert_with(|| {
+                run.part = *part_of.entry(run.part).or_insert_with(|| {
                     materials.push(run.part);
                     parts.push(PartSummary::default());
                     parts.len() - 1
@@ -92,10 +97,36 @@ impl Polygons {
         materials
     }
 
-    pub fn warn_if_no_faces(&self, path: &Path, warnings: &mut Warnings) {
-        if self.parts.is_empty() {
-            let advice = "points and lines are not drawn, so make a mesh of them first";
-            warnings.add("no faces", format!("{}: has vertices but no usable faces; {advice}", path.display()));
+    /// `None` for a material that nothing has.
+    pub fn triangles_by_material(&self, material_count: usize) -> Vec<Option<usize>> {
+        let mut counts = vec![None; material_count];
+        self.loose.iter().for_each(|loose| counts[loose.material] = Some(0));
+        self.runs().for_each(|(material, triangles)| *counts[material].get_or_insert(0) += triangles.len());
+        counts
+    }
+
+    /// What has a material whose new number is `None` is dropped.
+    pub fn renumber_materials(&mut self, numbers: &[Option<usize>]) {
+        self.loose.retain_mut(|loose| numbers[loose.material].map(|number| loose.material = number).is_some());
+        for Batch { triangles, runs } in &mut self.batches {
+            let mut end = 0;
+            runs.retain_mut(|run| {
+                let Some(number) = numbers[run.part] else { return false };
+                if run.triangles.start != end {
+                    triangles.copy_within(run.triangles.clone(), end);
+                }
+                run.triangles = end..end + run.triangles.len();
+                run.part = number;
+                end = run.triangles.end;
+                true
+            });
+            triangles.truncate(end);
+        }
+    }
+
+    pub fn warn_if_empty(&self, path: &Path, warnings: &mut Warnings) {
+        if self.runs().next().is_none() && self.loose.iter().all(|loose| loose.indices.is_empty()) {
+            warnings.add("no faces", format!("{}: has vertices but no usable faces, lines or points", path.display()));
         }
     }
 
@@ -107,10 +138,6 @@ impl Polygons {
 }
 
 impl Geometry for Polygons {
-    fn vertex_count(&self) -> usize {
-        self.positions.len()
-    }
-
     fn part_bounds(&self) -> Vec<Bounds> {
         let mut bounds = vec![Bounds::EMPTY; self.parts.len()];
         for (part, triangles) in self.runs() {
@@ -146,21 +173,18 @@ impl Geometry for Polygons {
     }
 
     fn count_uvs(&self) -> Vec<TriangleCounts> {
-        self.count_uvs()
+        uvs::count(self)
     }
 
     fn project_uvs(&mut self, parts: &FxHashSet<usize>) {
-        self.project_uvs(|part| parts.contains(&part));
+        uvs::project(self, parts);
     }
 
     fn udim_tiles(&self, part: usize, sampling: &Map) -> BTreeSet<u32> {
-        self.udim_tiles(part, sampling)
+        uvs::udim_tiles(self, part, sampling)
     }
 
-    fn into_mesh(self: Box<Self>, parts: Vec<ModelPart>) -> Mesh {
-        // With no material of its own a coloured part's base colour is 1, so the default grey goes in the vertices.
-        let default_grey = (srgb_from_linear(Material::default().base_color.x) * 255.0).round() as u8;
-        let grey = |part: &ModelPart| if part.has_colors && part.definition.is_none() { default_grey } else { u8::MAX };
-        self.weld(parts.iter().map(|part| (part.material.clone(), grey(part))))
+    fn into_mesh(self: Box<Self>, parts: Vec<ModelPart>, _: f64) -> Mesh {
+        self.weld(parts)
     }
 }

@@ -119,7 +119,7 @@ fn attach(material: &mut Material, outcome: &Outcome, map: Map) {
         material.alpha_cutoff = Some(AUTOMATIC_CUTOFF);
     }
     // Scans carry their colours twice, and the product of the two would be too dark.
-    material.vertex_colors &= outcome.key != MapKey::BaseColor;
+    material.vertex_colors &= outcome.key != MapKey::BaseColor || request.content.is_some();
 }
 
 /// One texture for each different way that an image is used.
@@ -154,7 +154,10 @@ fn outcomes<'a>(image: &DynamicImage, uses: &[Use<'a>]) -> Vec<Outcome<'a>> {
         let Use { recipe: Recipe { material, maps, .. }, request, .. } = of;
         let plain = |key, content| Outcome { of, key, content, cuts_out_by_itself: false };
         let opacity = |factor: f32, is_cut_out: bool| {
-            let cuts_out_by_itself = material.alpha_cutoff.is_none() && factor == 1.0 && is_cut_out;
+            let cuts_out_by_itself = material.alpha_cutoff.is_none()
+                && factor == 1.0
+                && is_cut_out
+                && !(material.vertex_colors && material.vertex_opacity);
             let content = match material.alpha_cutoff {
                 _ if cuts_out_by_itself => Content::CutOut(AUTOMATIC_CUTOFF),
                 Some(cutoff) if cutoff > 0.0 && cutoff <= factor => Content::CutOut(cutoff / factor),
@@ -163,13 +166,21 @@ fn outcomes<'a>(image: &DynamicImage, uses: &[Use<'a>]) -> Vec<Outcome<'a>> {
             Outcome { of, key: MapKey::Opacity, content, cuts_out_by_itself }
         };
         let is_color = request.key.material_key().is_some_and(|key| key.kind == KeyKind::Color);
+        if let Some(content) = request.content {
+            match content {
+                Content::Opacity if texels::is_opaque(image) => {}
+                Content::Opacity => outcomes.push(opacity(material.opacity, mask.is_clear_or_solid)),
+                _ => outcomes.push(plain(request.key, content)),
+            }
+            continue;
+        }
         outcomes.push(match request.key {
             MapKey::Normal if request.height_if_grey && *is_grey => plain(MapKey::Height, Content::Grey),
             MapKey::Opacity => {
                 opacity(request.factor.map_or(material.opacity, |factor| factor.x), mask.is_clear_or_solid)
             }
             key @ (MapKey::BaseColor | MapKey::EmissionColor) => plain(key, Content::SrgbColor),
-            key if is_color || key == MapKey::Normal => plain(key, Content::LinearColor),
+            key if is_color || matches!(key, MapKey::Normal | MapKey::CoatNormal) => plain(key, Content::LinearColor),
             key => plain(key, Content::Grey),
         });
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
+use super::texels::Content;
 use crate::scene::data::{Map, MapKey, Material, MaterialKey, presets};
 
 #[derive(Clone, Default, PartialEq)]
@@ -23,6 +24,8 @@ pub struct MapRequest {
     /// The file, or the name under which none was found.
     pub file: Result<PathBuf, String>,
     pub sampling: Map,
+    /// If the format says which of the image's values the map takes. Nothing is then guessed from the image.
+    pub content: Option<Content>,
     /// What the key becomes once the map is read. `None` leaves it.
     pub factor: Option<Vec3>,
     /// The file and line that ask for it.

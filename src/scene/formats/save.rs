@@ -51,6 +51,9 @@ impl Original {
         if before.lights != after.lights {
             write_lights(&mut document, edits);
         }
+        if let Some(time) = after.time.filter(|_| after.time != before.time) {
+            put(table(document.as_table_mut(), "animation"), "time", number(time));
+        }
         write_environment(&mut document, before, after);
         for Change { key, value } in changes(&before.settings, &after.settings) {
             put_or_remove(table(document.as_table_mut(), "render"), key, value);
@@ -114,7 +117,7 @@ fn write_camera(document: &mut DocumentMut, before: &Scene, camera: Camera) {
         Projection::Orthographic { height } => ("height", height, "fov"),
     };
     put(table, key, number(value));
-    for key in [other, "azimuth", "elevation", "zoom"] {
+    for key in [other, "name", "azimuth", "elevation", "zoom"] {
         table.remove(key);
     }
 }

@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     files::{Files, Opened},
-    model::{Model, ModelPart},
+    model::{self, Model, ModelPart},
     polygons::{ABSENT, Builder, Corner, check_triangle_count, usable_position},
     statement, text,
 };
-use crate::scene::data::{limits, messages::Warnings};
+use crate::scene::data::messages::Warnings;
 
 /// 80 bytes of anything, and then the count of facets.
 const HEADER_BYTES: usize = 84;
@@ -26,12 +26,11 @@ const FACET_BYTES: u64 = 50;
 
 pub fn read(files: &Files, path: &Path) -> Result<Model> {
     let name = path.display();
-    let opened = files.open(path, limits::MODEL_BYTES)?;
-    ensure!(opened.size > 0, "{name} is empty; export or download it again");
+    let opened = model::open(files, path)?;
     let mut facets = Facets::default();
     facets.read(opened).with_context(|| format!("cannot read {name}"))?;
     ensure!(
-        facets.builder.polygons.positions.iter().any(|position| position.is_finite()),
+        facets.builder.polygons.has_vertices(),
         "{name} holds no readable facet, so it is not an STL model; export or download it again"
     );
 
@@ -39,12 +38,11 @@ pub fn read(files: &Files, path: &Path) -> Result<Model> {
     if facets.lacks_end {
         warnings.add("no endsolid", format!("{name}: does not end in `endsolid`, so it may have been cut short"));
     }
-    let mut polygons = facets.builder.finish(path, &mut warnings);
-    polygons.number_parts(1);
-    polygons.warn_if_no_faces(path, &mut warnings);
-    let parts = polygons.parts.iter().map(|part| ModelPart::unnamed(part.triangles, part.has_colors)).collect();
-    let geometry = Box::new(polygons);
-    Ok(Model { path: path.into(), geometry, parts, definitions: Vec::new(), libraries: Vec::new(), warnings })
+    let polygons = facets.builder.finish(path, &mut warnings);
+    polygons.warn_if_empty(path, &mut warnings);
+    let mut model = Model { path: path.into(), warnings, ..Model::default() };
+    polygons.add_to(&mut model, |_| ModelPart::unnamed())?;
+    Ok(model)
 }
 
 #[derive(Default)]

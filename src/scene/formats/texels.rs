@@ -1,5 +1,6 @@
 //! A decoded image in the format that its use calls for, and what its texels say of that use.
 
+use glam::FloatExt;
 use half::f16;
 use image::{DynamicImage, GenericImageView, GrayImage};
 
@@ -15,6 +16,13 @@ pub enum Content {
     SrgbColor,
     LinearColor,
     Grey,
+    /// One of red, green, blue and alpha, as a share of the way from the first value to the second.
+    Channel {
+        index: usize,
+        at_zero: f32,
+        at_one: f32,
+    },
+    SquaredAlpha,
     /// The alpha channel if there is one, else the grey.
     Opacity,
     /// Opacity that is compared with this threshold.
@@ -40,6 +48,19 @@ pub fn convert(image: &DynamicImage, content: Content) -> (TextureFormat, Vec<u8
         (Content::Opacity, false) if image.color().has_alpha() => {
             (TextureFormat::R16, bytes(&Vec::from_iter(image.to_rgba16().pixels().map(|pixel| pixel[3]))))
         }
+        (Content::Channel { index, at_zero, at_one }, true) => {
+            let codes: [u8; 256] =
+                std::array::from_fn(|code| (255.0 * at_zero.lerp(at_one, code as f32 / 255.0)).round() as u8);
+            (TextureFormat::R8, one_channel(image, |pixel| codes[usize::from(pixel[index])]).into_raw())
+        }
+        (Content::Channel { index, at_zero, at_one }, false) => {
+            let code = |pixel: &image::Rgba<f32>| (65535.0 * at_zero.lerp(at_one, pixel[index])).round() as u16;
+            (TextureFormat::R16, bytes(&Vec::from_iter(image.to_rgba32f().pixels().map(code))))
+        }
+        (Content::SquaredAlpha, _) => {
+            let code = |pixel: &image::Rgba<f32>| (65535.0 * pixel[3] * pixel[3]).round() as u16;
+            (TextureFormat::R16, bytes(&Vec::from_iter(image.to_rgba32f().pixels().map(code))))
+        }
         (Content::Grey, true) => (TextureFormat::R8, grey(image).into_raw()),
         (Content::Grey | Content::Opacity, false) => {
             let values = Vec::from_iter(image.to_rgb16().pixels().map(|pixel| luma(pixel.0.map(u32::from)) as u16));
@@ -54,7 +75,13 @@ fn luma([r, g, b]: [u32; 3]) -> u32 {
 }
 
 fn one_channel(image: &DynamicImage, channel: impl Fn([u8; 4]) -> u8) -> GrayImage {
-    let values = image.to_rgba8().as_chunks().0.iter().map(|pixel| channel(*pixel)).collect();
+    let values = match image {
+        DynamicImage::ImageRgb8(rgb) => {
+            rgb.as_chunks().0.iter().map(|&[r, g, b]| channel([r, g, b, u8::MAX])).collect()
+        }
+        DynamicImage::ImageRgba8(rgba) => rgba.as_chunks().0.iter().map(|pixel| channel(*pixel)).collect(),
+        _ => image.to_rgba8().as_chunks().0.iter().map(|pixel| channel(*pixel)).collect(),
+    };
     GrayImage::from_raw(image.width(), image.height(), values).expect("there is a value for each pixel")
 }
 
@@ -67,6 +94,10 @@ fn grey(image: &DynamicImage) -> GrayImage {
 
 fn opacity(image: &DynamicImage) -> GrayImage {
     if image.color().has_alpha() { one_channel(image, |pixel| pixel[3]) } else { grey(image) }
+}
+
+pub fn is_opaque(image: &DynamicImage) -> bool {
+    !image.color().has_alpha() || opacity(image).iter().all(|&value| value == u8::MAX)
 }
 
 /// Whether an image is a height map rather than a normal map, allowing for the tints that JPEG leaves.

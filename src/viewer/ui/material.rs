@@ -9,15 +9,17 @@ use egui::{Button, Ui};
 use glam::Vec3;
 
 /// The key that each group starts with.
-const SECTIONS: [(&str, &str); 8] = [
+const SECTIONS: [(&str, &str); 10] = [
     ("base_color", "Base"),
     ("coat", "Coat"),
+    ("iridescence", "Film"),
     ("sheen_color", "Sheen"),
     ("emission_color", "Light"),
     ("opacity", "Coverage"),
     ("transmission", "Transmission"),
     ("subsurface", "Subsurface"),
     ("tangent_axis", "Tangent"),
+    ("nearest_filter", "Maps"),
 ];
 
 pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
@@ -50,9 +52,6 @@ pub fn show(ui: &mut Ui, document: &mut Document, selected: &mut usize) {
             section(ui, title);
         }
         row(ui, key.name, |ui| edit_key(ui, key, &mut after, scene_size));
-    }
-    if !before.maps.is_empty() {
-        section(ui, "Maps");
     }
     for (&key, map) in &before.maps {
         let name = folder::name_of(&document.scene().textures[map.texture].path);
@@ -101,6 +100,10 @@ fn edit_key(ui: &mut Ui, key: &MaterialKey, material: &mut Material, scene_size:
     }
     match (&mut value, key.kind) {
         (KeyValue::Unset, _) => {}
+        (KeyValue::Flag(flag), _) => drop(ui.add(egui::Checkbox::without_text(flag))),
+        (KeyValue::Number(nanometres), _) if key.name == "iridescence_thickness" => {
+            widgets::slider(ui, nanometres, Scale::even(0.0..=1200.0).within(range));
+        }
         (KeyValue::Number(angle), KeyKind::Angle) => {
             widgets::slider(ui, angle, Scale::even(-180.0..=180.0).within(range))
         }

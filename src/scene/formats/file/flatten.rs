@@ -16,7 +16,11 @@ use crate::scene::formats::{
 };
 
 /// A later input's first key cancels an earlier input's second. In one file, the two would clash or combine.
-const RIVALS: [(&str, &str); 6] = [
+const RIVALS: [(&str, &str); 10] = [
+    ("name", "position"),
+    ("position", "name"),
+    ("name", "fov"),
+    ("name", "height"),
     ("fov", "height"),
     ("height", "fov"),
     ("color", "temperature"),

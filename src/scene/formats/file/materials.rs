@@ -83,6 +83,7 @@ fn value(key: &MaterialKey, entry: Entry) -> Result<KeyValue> {
     let range = key.range.clone();
     Ok(match key.kind {
         KeyKind::Number | KeyKind::Angle | KeyKind::OptionalNumber => (entry.number(range)? as f32).into(),
+        KeyKind::Flag => entry.flag()?.into(),
         KeyKind::Color => entry.color(range)?.into(),
         KeyKind::Lengths => entry.number_or_triple(range)?.as_vec3().into(),
         KeyKind::OptionalDirection => entry.direction()?.as_vec3().into(),
@@ -105,7 +106,8 @@ fn maps(entry: Entry) -> Result<Vec<MapRequest>> {
             height_if_grey: false,
             file: entry.locate()?,
             sampling: Map::default(),
-            factor: Some(Vec3::splat(if is_angle { 360.0 } else { 1.0 })),
+            content: None,
+            factor: (key != MapKey::IridescenceThickness).then_some(Vec3::splat(if is_angle { 360.0 } else { 1.0 })),
             origin: entry.node.origin.to_string(),
         })
     };

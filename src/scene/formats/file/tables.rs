@@ -1,13 +1,13 @@
-//! The keys of a scene file's tables, but for the materials'.
+//! The keys of a scene file's tables, but for those of models and materials.
 
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use glam::{DAffine3, DVec3};
 
 use super::{
-    Description, Placement,
+    Description, NamedCamera,
     materials::MaterialEdit,
+    models::placement,
     tree::{Node, Value},
     values::{COLOR_FORMS, Entry, Table},
 };
@@ -16,13 +16,14 @@ use crate::scene::data::{
     keys::{ANY, COORDINATE, Field, KELVIN, Keyed, NOT_NEGATIVE, POSITIVE, Range},
     limits,
 };
-use crate::scene::formats::Up;
 
 pub fn describe<'a>(root: &'a Node<'a>) -> Result<Description<'a>> {
-    let known = ["camera", "models", "materials", "lights", "environment", "render"];
+    let known = ["camera", "models", "materials", "lights", "environment", "animation", "render"];
     let root = Entry { key: "the scene", node: root }.table(&known)?;
     let mut description = Description {
         camera: root.read("camera", camera)?.unwrap_or_default(),
+        named_camera: root.read("camera", named_camera)?.flatten(),
+        time: root.read("animation", time)?.flatten(),
         placements: root.read("models", |models| models.tables()?.map(placement).collect())?.unwrap_or_default(),
         lights: root.read("lights", lights)?.unwrap_or_default(),
         settings: root.read("render", settings)?.unwrap_or_default(),
@@ -43,7 +44,7 @@ pub fn describe<'a>(root: &'a Node<'a>) -> Result<Description<'a>> {
 }
 
 fn camera(entry: Entry) -> Result<CameraSettings> {
-    let table = entry.table(&["position", "target", "up", "fov", "height", "azimuth", "elevation", "zoom"])?;
+    let table = entry.table(&["name", "position", "target", "up", "fov", "height", "azimuth", "elevation", "zoom"])?;
     // A position outranks the angles of an earlier input.
     let position_rank = table.get("position").map_or(0, Entry::rank);
     let orbit = |key, range| {
@@ -72,27 +73,16 @@ fn camera(entry: Entry) -> Result<CameraSettings> {
     }
 }
 
-fn placement(entry: Entry<'_>) -> Result<Placement<'_>> {
-    let table = entry.table(&["path", "up", "scale", "rotate", "translate", "material"])?;
-    let scale = table.read("scale", |entry| match entry.number_or_triple(-1e12..=1e12)? {
-        scale if scale.abs().min_element() >= 1e-12 => Ok(scale),
-        _ => Err(entry.error("`scale` flattens the model; no part of it may be 0")),
-    })?;
-    let [x, y, z] =
-        table.read("rotate", |entry| entry.triple(ANY))?.unwrap_or_default().to_array().map(f64::to_radians);
-    let translation = table.read("translate", |entry| entry.triple(COORDINATE))?.unwrap_or_default();
-    let up: Up = table.read("up", Entry::choice)?.unwrap_or_default();
-    let no_path = || table.origin.error("this model has no `path`; add one, such as path = \"teapot.obj\"");
-    Ok(Placement {
-        world_from_model: DAffine3::from_translation(translation)
-            * DAffine3::from_rotation_z(z)
-            * DAffine3::from_rotation_y(y)
-            * DAffine3::from_rotation_x(x)
-            * DAffine3::from_scale(scale.unwrap_or(DVec3::ONE))
-            * up.upright_from_model(),
-        material: table.read("material", |entry| Ok((entry.text()?, entry.node.origin)))?,
-        path: table.read("path", Entry::existing_file)?.ok_or_else(no_path)?,
-    })
+/// A position from a later input outranks it.
+fn named_camera(entry: Entry<'_>) -> Result<Option<NamedCamera<'_>>> {
+    let table = entry.open_table()?;
+    let Some(name) = table.either("name", "position")?.filter(|entry| entry.key == "name") else { return Ok(None) };
+    let has_own_lens = table.either("fov", "height")?.is_some_and(|lens| lens.rank() >= name.rank());
+    Ok(Some(NamedCamera { name: name.text()?, origin: name.node.origin, has_own_lens }))
+}
+
+fn time(entry: Entry) -> Result<Option<f64>> {
+    entry.table(&["time"])?.read("time", |entry| entry.number(NOT_NEGATIVE))
 }
 
 fn lights(entry: Entry) -> Result<Vec<Light>> {

@@ -211,6 +211,12 @@ impl<'a> Node<'a> {
 
 /// A key's steps. A material's name may hold dots, as Blender's `Material.001` does, and needs no quotes for that.
 fn key_steps(key: &str) -> Option<Vec<&str>> {
+    // So may a part's.
+    if let Some((model, rest)) = key.strip_prefix("models.").and_then(|rest| rest.split_once(".parts."))
+        && let Some((name, last)) = rest.rsplit_once('.')
+    {
+        return Some(vec!["models", model, "parts", name.trim_matches(['"', '\'']), last]);
+    }
     let steps = match key.strip_prefix("materials.").and_then(|rest| rest.rsplit_once('.')) {
         Some((name, last)) => {
             let (name, maps) = name.strip_suffix(".maps").map_or((name, None), |name| (name, Some("maps")));

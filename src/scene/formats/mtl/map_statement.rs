@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec2;
 
-use crate::scene::data::{Map, MapKey};
+use crate::scene::data::{Map, MapKey, Wrap};
 use crate::scene::formats::{files::Files, recipe::MapRequest, statement};
 
 /// Each option, and the most values that it takes.
@@ -35,7 +35,15 @@ pub fn request(files: &Files, text: &str, folders: &[&Path], origin: String) -> 
             readings[0].filter(|(name, _)| !name.starts_with("# ")).map(|(name, map)| (Err(name.to_owned()), map))?
         }
     };
-    Some(MapRequest { key: MapKey::BaseColor, height_if_grey: false, file, sampling, factor: None, origin })
+    Some(MapRequest {
+        content: None,
+        key: MapKey::BaseColor,
+        height_if_grey: false,
+        file,
+        sampling,
+        factor: None,
+        origin,
+    })
 }
 
 fn parse(mut text: &str) -> Option<(&str, Map)> {
@@ -67,7 +75,7 @@ fn parse(mut text: &str) -> Option<(&str, Map)> {
             "-s" => map.scale = pair(1.0),
             "-o" => map.offset = pair(0.0),
             "-bm" => map.strength = pair(1.0).x,
-            "-clamp" => map.clamp = first.eq_ignore_ascii_case("on"),
+            "-clamp" => map.wrap = [if first.eq_ignore_ascii_case("on") { Wrap::Clamp } else { Wrap::Repeat }; 2],
             "-type" => return None,
             _ => {}
         }

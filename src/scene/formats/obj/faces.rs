@@ -4,20 +4,23 @@ use std::mem::take;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::{
     Named, Obj,
+    labels::Label,
     parse::{Chunk, INVALID, Setting},
     problems::{Problem, Problems},
 };
-use crate::scene::formats::polygons::{ABSENT, Batch, Corner, NORMAL, POSITION, Polygons, Run, Triangulator, UV};
+use crate::scene::formats::indexed::Topology;
+use crate::scene::formats::polygons::{
+    ABSENT, Batch, Corner, Loose, NORMAL, POSITION, Polygons, Run, Triangulator, UV,
+};
 
 /// The settings in force from one face of a chunk on.
 #[derive(Clone, Copy, Default)]
 struct State {
     first_face: usize,
-    material: usize,
+    label: usize,
     smoothing_group: u32,
 }
 
@@ -30,9 +33,14 @@ struct Context {
 
 pub fn assemble(mut chunks: Vec<Chunk>) -> (Obj, Problems) {
     let mut obj = Obj::default();
-    let (contexts, mut materials) = follow_settings(&mut chunks, &mut obj);
-    let Obj { mut polygons, libraries, .. } = obj;
+    let mut statements = Vec::new();
+    let contexts = follow_settings(&mut chunks, &mut obj, &mut statements);
+    let Obj { mut polygons, libraries, mut labels } = obj;
     join_vertices(&mut chunks, &mut polygons);
+    let has_faces = chunks.iter().any(|chunk| {
+        let problems = [Problem::UnreadableFace, Problem::ShortFace, Problem::FreeForm];
+        !chunk.faces.is_empty() || problems.into_iter().any(|problem| chunk.problems.has(problem))
+    });
 
     // Looking each corner's vertex up is a cache miss, which a sound file can skip.
     let all_usable =
@@ -45,16 +53,43 @@ pub fn assemble(mut chunks: Vec<Chunk>) -> (Obj, Problems) {
         problems.append(&found, context.lines_before);
         polygons.batches.push(batch);
     }
-    let used = polygons.number_parts(materials.len());
-    let materials = used.into_iter().map(|number| take(&mut materials[number])).collect();
-    (Obj { polygons, materials, libraries }, problems)
+    if !has_faces && statements.is_empty() {
+        polygons.make_cloud(labels.number(Label::default()));
+    }
+    statements.into_iter().for_each(|statement| statement.add_to(&mut polygons, &mut problems));
+    (Obj { polygons, labels, libraries }, problems)
 }
 
-/// Goes through the `usemtl`, `s` and `mtllib` statements in order, and numbers the material names.
-fn follow_settings(chunks: &mut [Chunk], obj: &mut Obj) -> (Vec<Context>, Vec<Named>) {
-    let mut materials = vec![Named::default()];
-    let mut numbers = FxHashMap::from_iter([(Vec::new(), 0)]);
-    let mut state = State::default();
+/// An `l` or a `p`.
+struct LooseStatement {
+    topology: Topology,
+    /// Counted from the file's first position.
+    indices: Vec<i64>,
+    label: usize,
+    line: u64,
+}
+
+impl LooseStatement {
+    fn add_to(self, polygons: &mut Polygons, problems: &mut Problems) {
+        let Self { topology, indices, label, line } = self;
+        let usable = |index: i64| u32::try_from(index).ok().filter(|&index| polygons.can_draw(index));
+        let Some(mut indices) = indices.into_iter().map(usable).collect::<Option<Vec<u32>>>() else {
+            return problems.note_at(Problem::LooseEnd, line);
+        };
+        if topology == Topology::Lines {
+            indices = indices.windows(2).flatten().copied().collect();
+        }
+        match polygons.loose.last_mut().filter(|last| last.topology == topology && last.material == label) {
+            Some(last) => last.indices.extend(indices),
+            None => polygons.loose.push(Loose { topology, indices, material: label }),
+        }
+    }
+}
+
+/// Goes through all but the vertices and faces in order, and numbers the labels.
+fn follow_settings(chunks: &mut [Chunk], obj: &mut Obj, statements: &mut Vec<LooseStatement>) -> Vec<Context> {
+    let mut label = Label::default();
+    let mut state = State { label: obj.labels.number(label), ..State::default() };
     let mut counts_before = [0; 3];
     let mut lines_before = 0;
     let mut contexts = Vec::new();
@@ -63,11 +98,17 @@ fn follow_settings(chunks: &mut [Chunk], obj: &mut Obj) -> (Vec<Context>, Vec<Na
         for change in take(&mut chunk.changes) {
             let line = lines_before + u64::from(change.line);
             match change.setting {
-                Setting::Material(name) => {
-                    state.material = *numbers.entry(name).or_insert_with_key(|name| {
-                        materials.push(Named { bytes: name.clone(), line });
-                        materials.len() - 1
-                    });
+                Setting::Material(name) => label.material = obj.labels.materials.number(name, line),
+                Setting::Object(name) => {
+                    label.object = obj.labels.parts.number(name, line);
+                    label.groups = 0;
+                }
+                Setting::Groups(names) => label.groups = obj.labels.parts.number(names, line),
+                Setting::Loose { topology, mut indices, positions_before } => {
+                    let count = (counts_before[POSITION] + positions_before) as i64;
+                    indices.iter_mut().for_each(|index| *index += if *index < 0 { count } else { -1 });
+                    statements.push(LooseStatement { topology, indices, label: state.label, line });
+                    continue;
                 }
                 Setting::SmoothingGroup(group) => {
                     state.smoothing_group = group;
@@ -75,13 +116,14 @@ fn follow_settings(chunks: &mut [Chunk], obj: &mut Obj) -> (Vec<Context>, Vec<Na
                 }
                 Setting::Library(bytes) => obj.libraries.push(Named { bytes, line }),
             }
+            state.label = obj.labels.number(label);
             states.push(State { first_face: change.faces_before, ..state });
         }
         contexts.push(Context { counts_before, lines_before, states });
         counts_before = std::array::from_fn(|attribute| counts_before[attribute] + chunk.counts()[attribute]);
         lines_before += u64::from(chunk.lines);
     }
-    (contexts, materials)
+    contexts
 }
 
 fn join_vertices(chunks: &mut [Chunk], polygons: &mut Polygons) {
@@ -123,7 +165,7 @@ fn triangulate_chunk(chunk: Chunk, context: &Context, polygons: &Polygons, all_u
         }
         let triangles = first_triangle..batch.triangles.len();
         if !triangles.is_empty() {
-            batch.runs.push(Run { triangles, part: state.material, smoothing_group: state.smoothing_group });
+            batch.runs.push(Run { triangles, part: state.label, smoothing_group: state.smoothing_group });
         }
     }
     (batch, problems)

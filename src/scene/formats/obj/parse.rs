@@ -8,6 +8,7 @@ use glam::{DVec3, Vec2, Vec3};
 use super::problems::{Problem, Problems};
 use crate::scene::data::limits;
 use crate::scene::formats::{
+    indexed::Topology,
     polygons::{ABSENT, Corner, usable_position},
     statement,
 };
@@ -50,6 +51,14 @@ pub enum Setting {
     Material(Vec<u8>),
     SmoothingGroup(u32),
     Library(Vec<u8>),
+    Object(Vec<u8>),
+    Groups(Vec<u8>),
+    /// Rare as they are, lines and points are kept with the settings that apply to them.
+    Loose {
+        topology: Topology,
+        indices: Vec<i64>,
+        positions_before: usize,
+    },
 }
 
 impl Chunk {
@@ -144,9 +153,12 @@ impl Chunk {
                 let group = if word.eq_ignore_ascii_case(b"on") { 1 } else { statement::number(word) as u32 };
                 self.change(Setting::SmoothingGroup(group), line);
             }
-            b"l" | b"p" => self.problems.note(Problem::LinesOrPoints, line),
+            b"o" => self.change(Setting::Object(rest.into()), line),
+            b"g" => self.change(Setting::Groups(rest.into()), line),
+            b"l" => self.add_loose(Topology::Lines, rest, line),
+            b"p" => self.add_loose(Topology::Points, rest, line),
             b"curv" | b"curv2" | b"surf" => self.problems.note(Problem::FreeForm, line),
-            [] | [b'#', ..] | b"o" | b"g" | b"mg" | b"lod" | b"bevel" | b"c_interp" | b"d_interp" => {}
+            [] | [b'#', ..] | b"mg" | b"lod" | b"bevel" | b"c_interp" | b"d_interp" => {}
             b"usemap" | b"maplib" | b"shadow_obj" | b"trace_obj" | b"ctech" | b"stech" => {}
             // The rest of a free-form surface, which has had its warning.
             b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" => {}
@@ -157,6 +169,13 @@ impl Chunk {
 
     fn change(&mut self, setting: Setting, line: u32) {
         self.changes.push(Change { faces_before: self.faces.len(), line, setting });
+    }
+
+    /// A word that is no index becomes 0, which names no vertex.
+    fn add_loose(&mut self, topology: Topology, text: &[u8], line: u32) {
+        let index = |word: &[u8]| statement::number(word.split(|&byte| byte == b'/').next().unwrap_or_default()) as i64;
+        let indices = statement::words(text).map(index).collect();
+        self.change(Setting::Loose { topology, indices, positions_before: self.positions.len() }, line);
     }
 
     /// Like the other two kinds, a bad vertex still takes its place, so that later indices do not shift.

@@ -17,7 +17,7 @@ pub enum Problem {
     UnusableVertex,
     MissingUv,
     MissingNormal,
-    LinesOrPoints,
+    LooseEnd,
     FreeForm,
     UnknownStatement,
 }
@@ -34,7 +34,7 @@ impl Problem {
             Self::UnusableVertex => "a face uses a vertex that could not be read; the face is left out",
             Self::MissingUv => "a face names a texture coordinate that does not exist; it goes without",
             Self::MissingNormal => "a face names a normal that does not exist; one is computed instead",
-            Self::LinesOrPoints => "lines and points (`l`, `p`) are not drawn",
+            Self::LooseEnd => "a line or a point names a vertex that is missing or unreadable; it is left out",
             Self::FreeForm => "free-form curves and surfaces (`curv`, `surf`) are not drawn; export them as polygons",
             Self::UnknownStatement => "this is not an OBJ statement; the line is skipped",
         }
@@ -48,6 +48,10 @@ pub struct Problems([(usize, u64); Problem::COUNT]);
 impl Problems {
     pub fn note(&mut self, problem: Problem, line: u32) {
         self.add(problem as usize, 1, line.into());
+    }
+
+    pub fn note_at(&mut self, problem: Problem, line: u64) {
+        self.add(problem as usize, 1, line);
     }
 
     pub fn has(&self, problem: Problem) -> bool {

@@ -7,7 +7,8 @@ use super::{
     header::{Element, Scalar},
     rows::{Body, Row, whole_number},
 };
-use crate::scene::formats::polygons::{ABSENT, Builder, Corner, POSITION, Polygons, UV, usable_position};
+use crate::scene::formats::indexed::Topology;
+use crate::scene::formats::polygons::{ABSENT, Builder, Corner, Loose, POSITION, Polygons, UV, usable_position};
 
 const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
 
@@ -153,4 +154,21 @@ pub fn read_strips(body: &mut Body, element: &Element, vertices: Vertices, build
         }
         Ok(())
     })
+}
+
+pub fn read_edges(body: &mut Body, element: &Element, material: usize, polygons: &mut Polygons) -> Result<()> {
+    let columns = Columns::find(element, [&["vertex1", "v1"], &["vertex2", "v2"]]);
+    let list = element.list(INDICES);
+    let mut indices = Vec::new();
+    body.for_each_row(element, |row| {
+        let pair = columns.as_ref().map(|columns| columns.of(row));
+        let chain = list.map_or(pair.as_slice().as_flattened(), |list| row.list(list));
+        for ends in chain.array_windows() {
+            let [from, to] = ends.map(|end| whole_number(end).filter(|&vertex| polygons.can_draw(vertex)));
+            indices.extend(from.zip(to).map(<[u32; 2]>::from).into_iter().flatten());
+        }
+        Ok(())
+    })?;
+    polygons.loose.push(Loose { topology: Topology::Lines, indices, material });
+    Ok(())
 }

@@ -77,7 +77,11 @@ impl Builder {
         })
     }
 
-    /// The parts are still to be numbered.
+    /// Whether the file has listed any, sound or not.
+    pub fn has_faces(&self) -> bool {
+        self.faces > 0
+    }
+
     pub fn finish(mut self, path: &Path, warnings: &mut Warnings) -> Polygons {
         if self.left_out > 0 {
             let message = format!(
@@ -91,6 +95,7 @@ impl Builder {
         if !self.polygons.colors.is_empty() {
             self.polygons.colors.resize(self.polygons.positions.len(), Vec3::NAN);
         }
+        self.polygons.copied_positions = self.colored.len();
         self.polygons.batches.push(self.batch);
         self.polygons
     }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::{ABSENT, Corner, NORMAL, POSITION, Polygons, UV, normals};
 use crate::scene::data::{
-    Bounds, Mesh, Part,
+    Bounds, Material, Mesh, Part, srgb_from_linear,
     subject::{self, Piece},
 };
+use crate::scene::formats::model::ModelPart;
 
 impl Polygons {
-    /// `parts` has each part's name, and the sRGB grey for those of its vertices that have no colour.
-    pub(super) fn weld(mut self, parts: impl IntoIterator<Item = (String, u8)>) -> Mesh {
+    pub(super) fn weld(mut self, parts: Vec<ModelPart>) -> Mesh {
         normals::complete(&mut self);
         let mut runs_of_part = vec![Vec::new(); self.parts.len()];
         self.runs().for_each(|(part, triangles)| runs_of_part[part].push(triangles));
@@ -20,19 +20,18 @@ impl Polygons {
         mesh.indices.reserve_exact(self.parts.iter().map(|part| part.triangles * 3).sum());
         let mut welder = Welder::new(self.positions.len());
         let color_scale = self.color_scale();
-        for (runs, (material, grey)) in runs_of_part.iter().zip(parts) {
+        for (runs, part) in runs_of_part.iter().zip(parts) {
+            let grey = uncolored_grey(&part);
             let first_index = mesh.indices.len() as u32;
             welder.start_part();
             for run in runs {
                 mesh.indices.extend(run.as_flattened().iter().map(|corner| welder.vertex(*corner)));
             }
-            mesh.parts.push(Part { material, indices: first_index..mesh.indices.len() as u32 });
+            mesh.parts.push(Part { material: part.material, indices: first_index..mesh.indices.len() as u32 });
             if !self.colors.is_empty() {
-                mesh.colors.extend(welder.vertices[welder.part_start as usize..].iter().map(|vertex| {
-                    let color = self.colors[vertex.corner[POSITION] as usize] * color_scale + 0.5;
-                    let [r, g, b] = if color.is_finite() { color.to_array().map(|part| part as u8) } else { [grey; 3] };
-                    [r, g, b, u8::MAX]
-                }));
+                let color =
+                    |vertex: &Vertex| color_bytes(self.colors[vertex.corner[POSITION] as usize], color_scale, grey);
+                mesh.colors.extend(welder.vertices[welder.part_start as usize..].iter().map(color));
             }
         }
         self.batches = Vec::new();
@@ -53,11 +52,23 @@ impl Polygons {
     }
 
     /// What makes bytes of the colours, which run to 255 if any exceeds 1.
-    fn color_scale(&self) -> f32 {
+    pub(super) fn color_scale(&self) -> f32 {
         // Rounding in an exporter can leave a 1 slightly over.
         let is_bytes = |color: &Vec3| color.is_finite() && color.max_element() > 1.001;
         if self.colors.iter().any(is_bytes) { 1.0 } else { 255.0 }
     }
+}
+
+/// The sRGB code for a part's vertices that have no colour. With no material of its own, a coloured part's base colour
+/// is 1, so the default grey goes in the vertices.
+pub fn uncolored_grey(part: &ModelPart) -> u8 {
+    let default_grey = (srgb_from_linear(Material::default().base_color.x) * 255.0).round() as u8;
+    if part.has_colors && part.definition.is_none() { default_grey } else { u8::MAX }
+}
+
+pub fn color_bytes(color: Vec3, scale: f32, grey: u8) -> [u8; 4] {
+    let [r, g, b] = if color.is_finite() { (color * scale + 0.5).to_array().map(|part| part as u8) } else { [grey; 3] };
+    [r, g, b, u8::MAX]
 }
 
 /// Numbers the distinct corners of each part.

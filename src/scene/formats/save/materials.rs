@@ -58,6 +58,7 @@ fn write_one(table: &mut dyn TableLike, old: &Material, new: &Material) {
             KeyValue::Number(number) => Some(single(number)),
             KeyValue::Triple(axis) if key.kind == KeyKind::OptionalDirection => Some(triple(axis)),
             KeyValue::Triple(channels) => Some(color(channels)),
+            KeyValue::Flag(flag) => Some(flag.into()),
             KeyValue::Unset => None,
         };
         put_or_remove(table, key.name, value);

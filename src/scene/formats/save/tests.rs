@@ -78,6 +78,7 @@ fn each_material_key_survives_alone() {
     for (key, material) in Material::KEYS.iter().flat_map(|key| [(key, None), (key, Some("gold".to_owned()))]) {
         let value = match key.kind {
             KeyKind::Color | KeyKind::Lengths | KeyKind::OptionalDirection => Vec3::Z.into(),
+            KeyKind::Flag => true.into(),
             _ => KeyValue::Number(key.range.start().max(0.0) + 0.123_456_7),
         };
         let loader = Loader { material, ..loader(&folder, &["m.obj"]) };
