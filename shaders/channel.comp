@@ -51,14 +51,18 @@ const uint CHANNEL_SUBSURFACE = 28u;
 const uint CHANNEL_SUBSURFACE_RADIUS = 29u;
 const uint CHANNEL_TANGENT_AXIS = 30u;
 const uint CHANNEL_MATERIAL = 31u;
-const uint CHANNEL_COUNT = 32u;
+const uint CHANNEL_IRIDESCENCE = 32u;
+const uint CHANNEL_IRIDESCENCE_THICKNESS = 33u;
+const uint CHANNEL_IRIDESCENCE_IOR = 34u;
+const uint CHANNEL_COUNT = 35u;
 
 vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
     Surface surface = unpack_core(texelFetch(core, pixel, 0), true);
     unpack_coat(texelFetch(coat, pixel, 0), true, surface);
     unpack_extras(texelFetch(extras, pixel, 0), surface.material);
     Material material = surface.material;
-    Identity id = unpack_identity(texelFetch(identity, pixel, 0).xy);
+    uvec4 identity_words = texelFetch(identity, pixel, 0);
+    Identity id = unpack_identity(identity_words.xy);
     switch (channel) {
         case CHANNEL_NORMAL: return mat3(view.world_from_view) * surface.normal;
         case CHANNEL_TANGENT: return mat3(view.world_from_view) * surface.tangent;
@@ -76,6 +80,9 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_COAT_ROUGHNESS: return vec3(material.coat_roughness);
         case CHANNEL_COAT_ANISOTROPY: return vec3(material.coat_anisotropy);
         case CHANNEL_COAT_ANISOTROPY_ANGLE: return vec3(degrees(id.angles.y));
+        case CHANNEL_IRIDESCENCE: return vec3(material.iridescence);
+        case CHANNEL_IRIDESCENCE_THICKNESS: return vec3(material.iridescence_thickness);
+        case CHANNEL_IRIDESCENCE_IOR: return vec3(material.iridescence_ior);
         case CHANNEL_SHEEN_COLOR: return material.sheen_color;
         case CHANNEL_SHEEN_ROUGHNESS: return vec3(material.sheen_roughness);
         case CHANNEL_EMISSION_COLOR: return material.emission_color * view.emission_scale;
@@ -83,7 +90,7 @@ vec3 channel_value(uint channel, ivec2 pixel, float pixel_depth) {
         case CHANNEL_OPACITY: return vec3(id.opacity);
         case CHANNEL_ALPHA_CUTOFF: return vec3(materials[id.material].alpha_cutoff);
         case CHANNEL_TRANSMISSION:
-            return vec3(mapped_transmission(materials[id.material].factors.transmission, texelFetch(identity, pixel, 0)));
+            return vec3(mapped_transmission(materials[id.material].factors.transmission, identity_words));
         case CHANNEL_IOR: return vec3(materials[id.material].ior);
         case CHANNEL_DISPERSION: return vec3(materials[id.material].factors.dispersion);
         case CHANNEL_THICKNESS: return vec3(materials[id.material].thickness);

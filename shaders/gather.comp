@@ -74,7 +74,7 @@ bool find_site(ivec2 pixel, out Site site) {
         Face face;
         vec3 fill;
         vec3 facet = mean_facet(site.vertex.bsdf, followed);
-        Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, facet, fainter);
+        Scattering onwards = sharp_scattering(site.vertex.bsdf, followed, facet, count, fainter);
         if (!follow(path, site.vertex, onwards) || !advance(path, face, fill)) break;
         meeting = meeting_with(face, path.ray.direction);
         vec3 color = meeting.point.surface.material.base_color;

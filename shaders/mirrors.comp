@@ -59,7 +59,7 @@ void add_sharp_part(inout vec4 sum, out vec3 side, Meeting meeting, uint part, i
         if (path.bounces > 0u) weight = indirect_weight;
         Scattering fainter;
         vec3 facet = sample_facet(vertex.bsdf, followed == COAT_PART, next_pair(random) * vec2(SHARE_OF_FACETS, 1.0));
-        Scattering onwards = sharp_scattering(vertex.bsdf, followed, facet, fainter);
+        Scattering onwards = sharp_scattering(vertex.bsdf, followed, facet, count, fainter);
         if (followed == 0u) {
             TracedLight light = traced_light(layer_of(part), place, pixel, vertex);
             if (light.fit > 0.3) {

@@ -27,8 +27,13 @@ uint followed_part(PathVertex vertex) {
     return is_mirror ? sharp & GLOSS_PART : 0u;
 }
 
+const int MOST_SHARP_VERTICES = 24;
+// A thin wall of glass guides a ray for far longer than that. It would end up black, so at this vertex it is let out.
+const int LAST_INNER_REFLECTION = 19;
+
 // Where a sharp part sends a ray, off this facet. From inside a solid it is the brighter way, and `fainter` the other.
-Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fainter) {
+// `count` is how many vertices it has passed.
+Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, int count, out Scattering fainter) {
     vec3 v = bsdf.brdf.v;
     fainter = Scattering(ABSORBED, v, vec3(0.0), 0.0, 0.0);
     if (part != THROUGH_PART) {
@@ -45,6 +50,7 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
     vec3 weight = through_albedo(bsdf);
     Scattering onwards = Scattering(REFRACTION, refracted(bsdf, facet), (1.0 - reflected) * weight, 0.0, 0.0);
     Scattering back = Scattering(INNER_REFLECTION, inner_reflection(bsdf, facet), reflected * weight, 0.0, 0.0);
+    if (reflected > 0.5 && count > LAST_INNER_REFLECTION) return Scattering(REFRACTION, -v, weight, 0.0, 0.0);
     if (reflected > 0.5) {
         fainter = onwards;
         return back;
@@ -53,7 +59,6 @@ Scattering sharp_scattering(Bsdf bsdf, uint part, vec3 facet, out Scattering fai
     return onwards;
 }
 
-const int MOST_SHARP_VERTICES = 24;
 // With more lamps than this, a site that the lighting pass doesn't light takes them as it does emitters.
 const uint MOST_SUMMED_LAMPS = 32u;
 

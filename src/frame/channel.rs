@@ -96,6 +96,9 @@ channels! {
     CoatRoughness = CHANNEL_COAT_ROUGHNESS, FRACTION;
     CoatAnisotropy = CHANNEL_COAT_ANISOTROPY, FRACTION;
     CoatAnisotropyAngle = CHANNEL_COAT_ANISOTROPY_ANGLE, DEGREES;
+    Iridescence = CHANNEL_IRIDESCENCE, FRACTION;
+    IridescenceThickness = CHANNEL_IRIDESCENCE_THICKNESS, Shown::Between(0.0, 1200.0);
+    IridescenceIor = CHANNEL_IRIDESCENCE_IOR, Shown::Between(1.0, 3.0);
     SheenColor = CHANNEL_SHEEN_COLOR, Shown::Color;
     SheenRoughness = CHANNEL_SHEEN_ROUGHNESS, FRACTION;
     EmissionColor = CHANNEL_EMISSION_COLOR, Shown::Color;

@@ -128,7 +128,7 @@ impl Gbuffer {
             false => Format::R32G32_UINT,
         };
         let identity_format = format(|material| material.has_map(MapKey::Transmission));
-        let coat_format = format(|material| material.rare_lobes() != 0);
+        let coat_format = if plan.inspected { Format::R32G32B32A32_UINT } else { format(|it| it.rare_lobes() != 0) };
         let mut plane = |is_used, name, format| rec.image_if(is_used, name, format, view.size);
         Ok(Self {
             depth: plane(true, name("depth", "layer_depth", "exit_depth"), Format::D32_SFLOAT)?,
@@ -287,7 +287,7 @@ fn variant(
         vertex_colors: material.vertex_colors,
         anisotropic: material.anisotropy || inspected,
         marks_metal: material.metal && !inspected,
-        film: material.film,
+        film: material.film || inspected,
         points,
         cut_out: material.cut_out,
         dithered: material.dithered && !view.channel.is_some_and(Channel::is_data),

@@ -45,7 +45,8 @@ fn of_material(material: &Material, features: &Features, settings: &Settings) ->
     let apart = bit(settings.ambient_occlusion && has_matte, MATTE_PART)
         | bit(settings.reflections, (GLOSS_PART | COAT_PART) & !with_matte)
         | bit(features.solid, THROUGH_PART);
-    let sharp = bit(material.roughness <= SHARP_ROUGHNESS, GLOSS_PART | THROUGH_PART)
+    let is_widened = material.anisotropy_widens && material.anisotropy > 0.0;
+    let sharp = bit(material.roughness <= SHARP_ROUGHNESS && !is_widened, GLOSS_PART | THROUGH_PART)
         | bit(material.coat_roughness <= SHARP_ROUGHNESS, COAT_PART);
     MaterialSites { with_matte, apart, sharp, is_bumpy: features.is_bumpy().into() }
 }

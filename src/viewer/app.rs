@@ -156,6 +156,7 @@ impl App {
             #[cfg(feature = "live-shaders")]
             self.live_shaders.apply(&mut self.screen.renderer)?;
         }
+        self.state.play_on();
         let output = self.run_interface();
         self.state.keep_rescue_copy();
         self.input.handle_platform_output(&self.window, output.platform_output);
@@ -185,6 +186,7 @@ impl App {
         let delays = [
             output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay),
             self.screen.canvas.next_step(),
+            self.state.playback.as_ref().map(|_| Duration::ZERO),
             (drew_scene || self.frames_left.is_some() && self.state.document.is_some()).then_some(Duration::ZERO),
         ];
         let delay = if was_shown { delays.into_iter().flatten().min() } else { Some(POLL) };

@@ -10,7 +10,7 @@ pub struct Hit {
     pub material: usize,
 }
 
-/// The first triangle along the ray. The holes of a cut-out count as solid.
+/// The first triangle or point along the ray. The holes of a cut-out count as solid.
 pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
     let nearest = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0);
     let in_instance = |instance: &Instance| {
@@ -28,7 +28,16 @@ pub fn cast(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<Hit> {
                 Some((meet_triangle(origin - mesh.origin, direction, corners, two_sided)?, material))
             })
         });
-        hits.min_by(nearest)
+        let points = mesh.patches.par_iter().flat_map_iter(|patch| {
+            patch.vertices.clone().filter_map(|vertex| {
+                let center = mesh.origin + mesh.positions[vertex as usize].as_dvec3();
+                Some((
+                    meet_point(center - origin, direction, mesh.radii[vertex as usize])?,
+                    instance.materials[patch.part],
+                ))
+            })
+        });
+        hits.chain(points).min_by(nearest)
     };
     let (along, material) = scene.instances.par_iter().filter_map(in_instance).min_by(nearest)?;
     Some(Hit { point: origin + along * direction, material })
@@ -39,6 +48,11 @@ fn meets_box(origin: DVec3, direction: DVec3, bounds: &Bounds) -> bool {
     let one = (bounds.min - margin - origin) / direction;
     let other = (bounds.max + margin - origin) / direction;
     one.min(other).max_element().max(0.0) <= one.max(other).min_element()
+}
+
+fn meet_point(offset: DVec3, direction: DVec3, radius: f32) -> Option<f64> {
+    let along = offset.dot(direction) / direction.length_squared();
+    (along > 0.0 && offset.distance_squared(along * direction) <= f64::from(radius).powi(2)).then_some(along)
 }
 
 /// How many times `direction` it is to the triangle (Möller and Trumbore 1997).

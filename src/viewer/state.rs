@@ -1,6 +1,7 @@
 //! The viewer's state apart from the window and the device, and what each command does to it.
 
 mod files;
+mod playback;
 
 use super::{
     canvas::{Look, Study},
@@ -29,6 +30,8 @@ pub struct State {
     pub document: Option<Document>,
     pub navigation: Navigation,
     pub study: Study,
+    /// While the animation runs.
+    pub playback: Option<playback::Playback>,
     pub probe: Option<PixelProbe>,
     /// Where a split view's second side starts, as a share of the width.
     pub split_at: f32,
@@ -110,6 +113,9 @@ impl State {
     fn adopt(&mut self, mut document: Document, arrival: Arrival, renderer: &mut Renderer) -> Result<()> {
         if let Some(earlier) = &self.document {
             document.succeed(earlier, arrival != Arrival::Fresh);
+            if arrival != Arrival::Fresh && earlier.scene().time != earlier.saved().time {
+                document.edit(|scene| scene.pose(earlier.scene().time));
+            }
         }
         // A scene that is too much for the device is a bad file like any other.
         renderer.update(document.scene())?;
@@ -124,6 +130,7 @@ impl State {
         self.messages.warn(scene.warnings.clone());
         // The edits that the last scene had have been saved or given up by now.
         if arrival == Arrival::Fresh {
+            self.playback = None;
             self.rescue.discard();
             if let Some((copy, _)) = self.left_behind.take_if(|_| document.inputs.restored.is_some()) {
                 self.rescue = Rescue::continuing(copy);
@@ -148,6 +155,7 @@ impl State {
             (Command::Open, _) => self.question = Some(Question::FileToOpen),
             (Command::TogglePanel, _) => self.hides_panel ^= true,
             (Command::ToggleHelp, _) => self.shows_help ^= true,
+            (Command::TogglePlaying, _) => self.toggle_playing(),
             (Command::ToggleWireframe, _) => self.study.wireframe ^= true,
             (Command::ToggleSplit, _) => {
                 self.study.split ^= true;

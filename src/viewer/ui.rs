@@ -8,6 +8,7 @@ mod notices;
 mod render;
 mod study;
 mod theme;
+mod timeline;
 mod viewport;
 mod widgets;
 
@@ -63,6 +64,9 @@ impl Interface {
             let panel = Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).show_separator_line(false);
             panel.frame(frame).show(ui, |ui| self.panel(ui, state, device));
         }
+        if !state.hides_panel {
+            timeline::show(ui, state);
+        }
         CentralPanel::no_frame().show(ui, |ui| {
             let area = ui.max_rect();
             self.viewport.show(ui, state, &mut self.selection);
@@ -90,12 +94,15 @@ impl Interface {
 }
 
 fn heading(ui: &mut Ui, state: &mut State) {
-    let (name, is_edited, triangles) = state.document.as_ref().map_or(("burnish".into(), false, 0), |document| {
-        (folder::name_of(document.inputs.main()), document.is_edited(), document.scene().triangles())
-    });
+    let document = state.document.as_ref();
+    let name = document.map_or("burnish".into(), |document| folder::name_of(document.inputs.main()));
+    let is_edited = document.is_some_and(|document| document.is_edited());
+    let triangles = state.scene().map_or(0, |scene| scene.triangles());
+    let points = state.scene().map_or(0, |scene| scene.points());
+    let unit = if points > triangles { "points" } else { "triangles" };
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.weak(format!("{} triangles", widgets::grouped(triangles)));
+            ui.weak(format!("{} {unit}", widgets::grouped(triangles.max(points))));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(name).size(16.0).strong()).truncate());
             });

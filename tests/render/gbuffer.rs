@@ -14,8 +14,13 @@ fn triple(value: KeyValue) -> Vec3 {
     match value {
         KeyValue::Number(number) => Vec3::splat(number),
         KeyValue::Triple(triple) => triple,
-        KeyValue::Unset => Vec3::ZERO,
+        KeyValue::Flag(_) | KeyValue::Unset => Vec3::ZERO,
     }
+}
+
+/// Flags only switch how the others are read.
+fn keys() -> impl Iterator<Item = &'static MaterialKey> {
+    Material::KEYS.iter().filter(|key| key.kind != KeyKind::Flag)
 }
 
 fn is_fraction(key: &MaterialKey) -> bool {
@@ -27,6 +32,7 @@ fn random_value(rng: &mut Rng, key: &MaterialKey) -> KeyValue {
         // So that every card is there.
         ("opacity", _) => (0.5 + 0.5 * rng.f32()).into(),
         ("alpha_cutoff", _) => (0.5 * rng.f32()).into(),
+        ("iridescence_thickness", _) => f32::from(rng.u16(..=4000)).into(),
         (_, KeyKind::Angle) => (358.0 * rng.f32() - 179.0).into(),
         (_, KeyKind::OptionalDirection) => (random_color(rng) - 0.5).normalize().into(),
         (_, KeyKind::Color) if is_fraction(key) => random_color(rng).into(),
@@ -44,11 +50,11 @@ fn every_key_comes_back_with_all_of_them_on_one_pixel() {
     let mut rng = Rng::with_seed(1);
     let material = |_| {
         let mut material = Material::default();
-        Material::KEYS.iter().for_each(|key| key.set(&mut material, random_value(&mut rng, key)).unwrap());
+        keys().for_each(|key| key.set(&mut material, random_value(&mut rng, key)).unwrap());
         material
     };
     let scene = cards((0..64).map(material).collect());
-    for key in Material::KEYS {
+    for key in keys() {
         for (found, material) in channel_of(&scene, 8, key).into_iter().zip(&scene.materials) {
             let expected = triple(key.get(material));
             match key.kind {
@@ -68,9 +74,9 @@ fn zero_and_one_come_back_exactly() {
     let is_tested = |key: &&MaterialKey| *key.range.start() == 0.0 && key.name != "opacity";
     for value in [0.0, 1.0] {
         let mut material = Material::default();
-        Material::KEYS.iter().filter(is_tested).for_each(|key| key.set(&mut material, value.into()).unwrap());
+        keys().filter(is_tested).for_each(|key| key.set(&mut material, value.into()).unwrap());
         let scene = cards(vec![material]);
-        for key in Material::KEYS.iter().filter(is_tested) {
+        for key in keys().filter(is_tested) {
             assert_eq!(channel_of(&scene, 1, key), [Vec3::splat(value)], "{}", key.name);
         }
     }

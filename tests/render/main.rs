@@ -10,6 +10,8 @@ mod culling;
 mod display;
 mod environment;
 mod gbuffer;
+mod gltf;
+mod iridescence;
 mod irradiance;
 mod laws;
 mod library;

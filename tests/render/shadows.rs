@@ -146,7 +146,7 @@ fn a_cut_outs_holes_let_light_through() {
     let mut scene = screen(0.6, DVec2::ZERO, casting(sun(Vec3::Z)));
     let left_half = Vec::from_iter((0..256 * 256).map(|texel| 255 * u8::from(texel % 256 < 128)));
     scene.textures = vec![Arc::new(Texture::from_texels(TextureFormat::R8, 256, 256, left_half))];
-    let map = Map { texture: 0, scale: Vec2::ONE, offset: Vec2::ZERO, clamp: true, strength: 1.0 };
+    let map = Map { wrap: [burnish::scene::Wrap::Clamp; 2], ..Map::default() };
     scene.materials[1] = Material { alpha_cutoff: Some(0.5), maps: [(MapKey::Opacity, map)].into(), ..matte(1.0) };
     assert_shadow(&scene, PIXEL, |point| (point.abs().max_element() - 0.6).max(point.x), "half a card");
 }

@@ -20,7 +20,9 @@ use std::{
 mod command;
 #[path = "../common/folder.rs"]
 mod folder;
-pub use {command::*, folder::Folder};
+#[path = "../common/gltf.rs"]
+mod gltf;
+pub use {command::*, folder::Folder, gltf::*};
 
 /// Two steps of a half float, which radiance is stored in, and which a device may round towards zero.
 pub const HALF_FLOAT: f32 = 2.0 / 1024.0;

@@ -162,13 +162,18 @@ fn a_material_takes_every_map_at_once() {
     let mut maps = String::new();
     let mut unmapped = Material::default();
     for (index, map) in (0..).zip(MapKey::ALL) {
-        let code: u8 = 70 + 9 * index;
-        folder.save(&format!("{map}.png"), flat(if map == MapKey::Normal { [128, 128, 255] } else { [code; 3] }));
+        let code: u8 = 70 + 7 * index;
+        let is_normal = matches!(map, MapKey::Normal | MapKey::CoatNormal);
+        folder.save(&format!("{map}.png"), flat(if is_normal { [128, 128, 255] } else { [code; 3] }));
+        if map == MapKey::Specular {
+            unmapped.specular_color *= f32::from(code) / 255.0;
+        }
         maps += &format!("maps.{map} = '{map}.png'\n");
         let Some(key) = map.material_key() else { continue };
         let value = match (map, key.kind, f32::from(code) / 255.0) {
             (MapKey::BaseColor | MapKey::EmissionColor, _, stored) => linear_from_srgb(stored),
             (_, KeyKind::Angle, stored) => (360.0 * stored + 180.0) % 360.0 - 180.0,
+            (MapKey::IridescenceThickness, _, stored) => unmapped.iridescence_thickness * stored,
             (_, _, stored) => stored,
         };
         key.set(&mut unmapped, value.into()).unwrap();

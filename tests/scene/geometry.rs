@@ -140,7 +140,7 @@ fn what_cannot_be_drawn_is_left_out_with_its_line() {
         ("f 1 2 x\n", ":10: a face has a corner"),
         ("f 1 3\n", ":10: a face has fewer"),
         ("v 2.5 0.", ":10: a vertex"),
-        ("l 1 2 3 4\np 1 2 3\n", ":10: lines and points"),
+        ("l 1 2 3 5\np 1 2 0\n", ":10: a line or a point"),
         ("cstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 3 4\nend\n", ":12: free-form"),
         ("vertex 1 2 3\n", ":10: this is not"),
     ] {
@@ -152,10 +152,11 @@ fn what_cannot_be_drawn_is_left_out_with_its_line() {
 }
 
 #[test]
-fn a_point_cloud_says_why_it_is_empty() {
+fn bare_vertices_are_drawn_as_points_and_say_so() {
     let scene = model("v 0 0 0 1 0 0\nv 1 1 1 0 1 0\n");
-    assert!(scene.bounds().is_empty() && scene.materials.is_empty());
-    assert_warns(&scene, &["no usable faces"]);
+    assert!(scene.triangles() > 0 && scene.materials[0].vertex_colors);
+    assert_warns(&scene, &["no faces", "points"]);
+    assert_warns(&model("v 0 0 0\nv 1 1 1\nf 1 2 3\n"), &["no usable faces"]);
 }
 
 #[test]

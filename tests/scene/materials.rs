@@ -11,7 +11,7 @@ fn assert_keys(material: &Material, keys: &[(&str, f32)]) {
         let got = match material.get(key).unwrap() {
             KeyValue::Number(number) => Vec3::splat(number),
             KeyValue::Triple(triple) => triple,
-            KeyValue::Unset => Vec3::NAN,
+            KeyValue::Flag(_) | KeyValue::Unset => Vec3::NAN,
         };
         assert!(got.abs_diff_eq(Vec3::splat(wanted), 1e-5), "{key} is {got}, not {wanted}, in {material:?}");
     }
@@ -102,7 +102,7 @@ fn options_stand_before_or_after_the_name() {
     ] {
         let map = clean(folder.with_material(&format!("bump {statement}"))).materials[0].maps[&MapKey::Normal];
         assert_eq!(
-            (map.scale, map.offset, map.clamp, map.strength),
+            (map.scale, map.offset, map.wrap == [burnish::scene::Wrap::Clamp; 2], map.strength),
             (Vec2::from(scale), offset.into(), clamp, strength)
         );
     }
@@ -142,7 +142,7 @@ fn keys_are_set_by_name_within_their_ranges() {
     assert_mentions(&material.set("roughness", 7.0).unwrap_err().to_string(), &["from 0 to 1"]);
     assert_mentions(&material.set("rouhgness", 0.5).unwrap_err().to_string(), &["`roughness`"]);
     assert!(material.set("anisotropy_angle", f32::NAN).is_err() && material.set("tangent_axis", Vec3::ZERO).is_err());
-    assert_eq!(MapKey::ALL.iter().filter(|key| key.material_key().is_none()).count(), 2);
+    assert_eq!(MapKey::ALL.iter().filter(|key| key.material_key().is_none()).count(), 4);
     for preset in presets::names().map(|name| presets::preset(name).unwrap()) {
         Material::KEYS.iter().for_each(|key| key.set(&mut material, key.get(&preset)).unwrap());
     }

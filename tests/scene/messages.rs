@@ -27,9 +27,9 @@ fn a_bad_colour_shows_how_to_write_one() {
 #[test]
 fn a_model_in_another_format_is_called_by_its_name() {
     let folder = Folder::new();
-    folder.write("a.glb", b"glTF\x02\0\0\0\x18\0\0\0\x04\0\0\0JSON{}  ");
-    let message = error_of(&folder.scene("models = [{ path = 'a.glb' }]", &[])).to_string();
-    assert!(message.contains("glTF") && !message.contains("damaged"), "{message}");
+    folder.write("a.fbx", b"Kaydara FBX Binary  \0");
+    let message = error_of(&folder.scene("models = [{ path = 'a.fbx' }]", &[])).to_string();
+    assert!(message.contains("FBX format") && !message.contains("damaged"), "{message}");
 }
 
 #[test]

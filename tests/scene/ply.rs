@@ -163,7 +163,9 @@ fn a_bad_face_costs_only_itself() {
     let scene = load(ply("ascii", &header, &format!("{CORNERS}nan 0 0\n3 0 1 2\n3 0 1 9\n3 0 1 -1\n3 0 1 4\n2 0 1\n")));
     assert_eq!(scene.triangles(), 1);
     assert_warns(&scene, &["a.ply", "face 2", "left out"]);
-    assert_warns(&load(ply("ascii", &format!("element vertex 4\n{XYZ}"), CORNERS)), &["no usable faces"]);
+    let all_bad =
+        ply("ascii", &format!("element vertex 4\n{XYZ}element face 1\n{INDICES}"), &format!("{CORNERS}2 0 1\n"));
+    assert_warns(&load(all_bad), &["no usable faces"]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
-fn assert_sound(scene: &Scene) {
+pub fn assert_sound(scene: &Scene) {
     for mesh in &scene.meshes {
         let count = mesh.positions.len();
         assert!(mesh.indices.iter().all(|&vertex| (vertex as usize) < count) && mesh.normals.len() == count);

@@ -2,9 +2,11 @@
 
 #[path = "../common/folder.rs"]
 mod folder;
-pub use folder::Folder;
+#[path = "../common/gltf.rs"]
+mod gltf;
+pub use {folder::Folder, gltf::*};
 
-use burnish::scene::{Loader, MapKey, Material, Mesh, Scene, Texture};
+use burnish::scene::{Info, Loader, MapKey, Material, Mesh, Scene, Texture};
 use glam::{DVec3, Vec3};
 use image::RgbImage;
 
@@ -37,6 +39,25 @@ impl Folder {
     pub fn scene(&self, toml: impl AsRef<[u8]>, sets: &[&str]) -> Loader {
         self.write("square.obj", format!("{SQUARE}{FACE}")).write("scene.toml", toml);
         Loader { sets: sets.iter().map(|set| set.to_string()).collect(), ..self.loader("scene.toml") }
+    }
+}
+
+impl Gltf {
+    /// Of the folder's `a.glb`.
+    pub fn loader_of(folder: &Folder, sets: &[&str]) -> Loader {
+        Loader { sets: sets.iter().map(|set| set.to_string()).collect(), ..folder.loader("a.glb") }
+    }
+
+    pub fn loader(&self, folder: &Folder, sets: &[&str]) -> Loader {
+        Self::loader_of(folder.write("a.glb", self.glb()), sets)
+    }
+
+    pub fn load(&self, sets: &[&str]) -> Scene {
+        self.loader(&Folder::new(), sets).load().unwrap()
+    }
+
+    pub fn info(&self, sets: &[&str]) -> Info {
+        self.loader(&Folder::new(), sets).info().unwrap()
     }
 }
 

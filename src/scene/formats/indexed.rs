@@ -139,6 +139,8 @@ impl Geometry for Indexed {
             }
             mesh.parts.push(Part { material: part.material, indices: first..mesh.indices.len() as u32 });
         }
+        // The vertices that tubes and beads were made around are left, though nothing draws them.
+        mesh.normals.iter_mut().filter(|normal| **normal == Vec3::ZERO).for_each(|normal| *normal = Vec3::Y);
         mesh.bounds = mesh.vertex_bounds();
         mesh
     }

@@ -81,11 +81,14 @@ impl Loader {
     pub fn load_in_chunks(&self, chunk_bytes: usize) -> Result<Scene> {
         let Read { mut scene, models, drafts, performers } =
             self.read(chunk_bytes.max(1), true).map_err(printable_error)?;
+        // Beads are meant to be specks.
+        let has_points =
+            models.iter().flat_map(|model| &model.shapes).flat_map(|shape| &shape.parts).any(|part| part.points > 0);
         scene.meshes = models.into_par_iter().flat_map_iter(Model::into_meshes).map(Arc::new).collect();
         scene.textures = finish_textures::finish(&scene, drafts);
         scene.add_tangents(false);
         scene.set_in_motion(performers);
-        if scene.camera.position.is_none() && subject::is_scattered(&scene) {
+        if scene.camera.position.is_none() && !has_points && subject::is_scattered(&scene) {
             let message = "some parts of the scene are far from the rest, so all are tiny in a picture that frames them; \
                            set `camera.position` and `camera.target` to see one";
             scene.warnings.push(message.into());
@@ -212,7 +215,7 @@ fn read_model(
     let name = path.display();
     match FileKind::of(path) {
         FileKind::ForeignModel(format) => {
-            bail!("{name} is a {format} file, which burnish doesn't read; export it as glTF, OBJ, PLY or STL")
+            bail!("{name} is in the {format} format, which burnish doesn't read; export it as glTF, OBJ, PLY or STL")
         }
         FileKind::ForeignArchive => bail!("{name} is a kind of archive that burnish doesn't read; unpack it first"),
         FileKind::Zip | FileKind::Tar => read_model(files, &files.model_in(path)?, choices, chunk_bytes, progress),

@@ -34,6 +34,8 @@ pub struct Obj {
     /// What the polygons' materials are numbers of, at first. The empty name stands for no material.
     pub labels: Labels,
     pub libraries: Vec<Named>,
+    /// Whether it holds nothing but vertices.
+    is_bare: bool,
 }
 
 /// A name as the file's bytes, with the line where it first stands.
@@ -63,6 +65,10 @@ impl Obj {
             "{name} holds no readable vertex (`v x y z`), so it is not an OBJ model; export or download it again"
         );
         problems.report(path, warnings);
+        if obj.is_bare {
+            // A download that was cut short looks just the same.
+            warnings.add("bare vertices", format!("{name}: has vertices but no faces, so they are drawn as points"));
+        }
         obj.polygons.warn_if_empty(path, warnings);
         Ok(obj)
     }

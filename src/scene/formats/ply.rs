@@ -60,8 +60,9 @@ fn read_tables(Opened { stream, size }: Opened, builder: &mut Builder) -> Result
     let vertex_place = place_of("vertex").context("its header has no `element vertex`")?;
     let last_needed = ["face", "tristrips", "edge"].into_iter().filter_map(place_of).max().unwrap_or(0);
     let is_cloud = header.elements.iter().all(|element| element.name == "vertex" || element.rows == 0);
-    let most = if is_cloud { limits::POINTS } else { limits::VERTICES };
     let vertex_count = header.elements[vertex_place].rows;
+    // A file that can't hold so many is told that it is cut short.
+    let most = if is_cloud && vertex_count <= size { limits::POINTS } else { limits::VERTICES };
     ensure!(vertex_count <= most as u64, "it is past the limit of {most} vertices; simplify it or split it");
     check_triangle_count(place_of("face").map_or(0, |place| header.elements[place].rows))?;
     bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));

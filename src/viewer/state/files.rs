@@ -52,6 +52,7 @@ impl State {
         let mut loader = document.inputs.loader.clone();
         loader.inputs.retain(|input| folder::is_environment(input));
         loader.inputs.insert(0, next);
+        loader.animation = None;
         loader.sets.retain(|set| set.starts_with("render.") || set.starts_with("environment."));
         self.depart(Departure::Open(loader));
     }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, RgbaImage};
 
@@ -16,6 +16,13 @@ pub fn decode(mut stream: impl Read) -> Result<DynamicImage> {
     let transcoder = Transcoder::new(&bytes).map_err(explain)?;
     let (width, height) = transcoder.base_dimensions();
     super::check_size(width as usize, height as usize)?;
+    // The transcoder trusts this with memory. No level takes more than 16 bytes for each block of 4 x 4 texels.
+    let most_bytes = 16 * u64::from(width.div_ceil(4) * height.div_ceil(4));
+    let container = ktx2::Reader::new(&bytes).map_err(|error| anyhow!("it is damaged: {error}"))?;
+    ensure!(
+        container.levels().all(|level| level.uncompressed_byte_length <= most_bytes),
+        "it is damaged, or no plain image"
+    );
     let texels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(explain)?;
     Ok(RgbaImage::from_raw(width, height, texels).context("it has too few texels")?.into())
 }

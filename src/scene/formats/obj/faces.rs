@@ -35,7 +35,7 @@ pub fn assemble(mut chunks: Vec<Chunk>) -> (Obj, Problems) {
     let mut obj = Obj::default();
     let mut statements = Vec::new();
     let contexts = follow_settings(&mut chunks, &mut obj, &mut statements);
-    let Obj { mut polygons, libraries, mut labels } = obj;
+    let Obj { mut polygons, libraries, mut labels, .. } = obj;
     join_vertices(&mut chunks, &mut polygons);
     let has_faces = chunks.iter().any(|chunk| {
         let problems = [Problem::UnreadableFace, Problem::ShortFace, Problem::FreeForm];
@@ -53,11 +53,12 @@ pub fn assemble(mut chunks: Vec<Chunk>) -> (Obj, Problems) {
         problems.append(&found, context.lines_before);
         polygons.batches.push(batch);
     }
-    if !has_faces && statements.is_empty() {
+    let is_bare = !has_faces && statements.is_empty();
+    if is_bare {
         polygons.make_cloud(labels.number(Label::default()));
     }
     statements.into_iter().for_each(|statement| statement.add_to(&mut polygons, &mut problems));
-    (Obj { polygons, labels, libraries }, problems)
+    (Obj { polygons, labels, libraries, is_bare }, problems)
 }
 
 /// An `l` or a `p`.
