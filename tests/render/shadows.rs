@@ -5,7 +5,7 @@ use burnish::{
     Channel,
     scene::{Camera, Light, LightKind, Map, MapKey, Material, Projection, Scene, Texture, TextureFormat, limits},
 };
-use glam::{DAffine3, DQuat, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 use std::{f32::consts::PI, sync::Arc};
 
 const SIDE: u32 = 96;

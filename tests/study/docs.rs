@@ -3,6 +3,7 @@
 use crate::support::*;
 use burnish::scene::Loader;
 use image::{Rgb, Rgb32FImage};
+use serde_json::json;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -35,9 +36,21 @@ fn examples_folder() -> Folder {
         folder.write(name, folder.read("knot.obj"));
     }
     folder.write("scene.toml", "models = [{ path = 'model.obj', material = 'paint' }]\nmaterials.paint.coat = 1");
+    folder.write("tea-set.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no cup\nf 1 2 3\no Saucer.001\nf 1 2 3\n");
+    folder.write("model.glb", example_glb());
     folder.save("scuffs.png", quarters());
     folder.save("sky.hdr", Rgb32FImage::from_pixel(16, 8, Rgb([0.5; 3])));
     folder
+}
+
+fn example_glb() -> Vec<u8> {
+    let mut gltf = Gltf::card(json!({ "doubleSided": true }));
+    gltf.animate(0, "translation", "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+    gltf.json["animations"][0]["name"] = json!("Walk");
+    gltf.json["extensions"] = json!({ "KHR_materials_variants": { "variants": [{ "name": "Red" }] } });
+    gltf.push("cameras", json!({ "perspective": { "yfov": 1 } }));
+    gltf.push("nodes", json!({ "name": "Front", "camera": 0, "translation": [0, 0, 3] }));
+    gltf.glb()
 }
 
 fn commands() -> Vec<String> {
