@@ -137,6 +137,8 @@ Surface surface_at(Vertex vertex, bool is_back) {
 
     vec3 tangent = tangent_across(surface.normal, vertex.tangent.xyz);
     mat2x3 axes = mat2x3(tangent, cross(surface.normal, tangent));
+    // glTF's angle turns towards the mesh's own bitangent, whichever side that is on.
+    if (HAS_MAP(TRAIT_ANISOTROPY_WIDENS) && (vertex.tangent.w < 0.0) != is_back) axes[1] = -axes[1];
     vec2 angles = anisotropy_angles(vertex.uv);
     surface.tangent = axes * (HAS_MAP(MAP_ANISOTROPY_ANGLE) ? turn_by(angles.x) : RECORD.turn);
     surface.coat_tangent = axes * (HAS_MAP(MAP_COAT_ANISOTROPY_ANGLE) ? turn_by(angles.y) : RECORD.coat_turn);

@@ -3,7 +3,7 @@
 use super::view::View;
 use crate::{
     gpu::Recorder,
-    gpu_scene::{GpuScene, Tables},
+    gpu_scene::{GpuScene, Tables, bit},
     shaders::{self, Hit, SceneInput, ScenePoint},
 };
 use anyhow::Result;
@@ -26,6 +26,11 @@ pub fn input<'a>(scene: &'a GpuScene, tables: &'a Tables, view: &'a View) -> Sce
     }
 }
 
+/// A mask of maps and traits. If no mesh has second texture coordinates, the first serve.
+pub fn without_missing_uvs(maps: u32, scene: &GpuScene) -> u32 {
+    maps & !bit(!scene.geometry.has_second_uvs, 1 << shaders::TRAIT_SECOND_UVS)
+}
+
 /// Each hit must be on one of the scene's triangles.
 pub fn scene_points(rec: &mut Recorder, scene: &GpuScene, view: &View, hits: &[Hit]) -> Result<Vec<ScenePoint>> {
     let tables = scene.tables(rec)?;
@@ -35,7 +40,11 @@ pub fn scene_points(rec: &mut Recorder, scene: &GpuScene, view: &View, hits: &[H
         hits: &rec.upload("hits", hits)?,
         points: &mut points,
     };
-    let variant = shaders::SurfaceProbeVariant { scene_maps: u32::MAX, scene_tangents: true, scene_colors: true };
+    let variant = shaders::SurfaceProbeVariant {
+        scene_maps: without_missing_uvs(u32::MAX, scene),
+        scene_tangents: true,
+        scene_colors: true,
+    };
     rec.dispatch(UVec3::new(hits.len() as u32, 1, 1), variant, (), shader)?;
     rec.read_buffer(&points)
 }

@@ -100,7 +100,7 @@ impl<'a> Tracer<'a> {
             environment_map: scene.environment.is_some(),
             background: background::kind(scene),
             instanced: tree.is_instanced,
-            scene_maps: materials.maps,
+            scene_maps: scene_query::without_missing_uvs(materials.maps, scene),
             scene_tangents: materials.anisotropy || materials.is_bumpy(),
             scene_colors: materials.vertex_colors,
             scene_lobes: compiled_lobes(materials),

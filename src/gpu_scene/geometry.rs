@@ -22,6 +22,7 @@ pub struct Geometry {
     pub normals: Stream<Vec3>,
     /// If any mesh has a second set, that of them all follows the first.
     pub uvs: Stream<Vec2>,
+    pub has_second_uvs: bool,
     pub tangents: Stream<Vec4>,
     pub colors: Stream<[u8; 4]>,
     pub radii: Stream<f32>,
@@ -53,6 +54,7 @@ impl Geometry {
             sources: sources.to_vec(),
             meshes,
             indices,
+            has_second_uvs,
             positions: Stream::new(rec, "positions", sources, &[|mesh| &mesh.positions], Vec3::ZERO, TRIPLE)?,
             normals: Stream::new(rec, "normals", sources, &[|mesh| &mesh.normals], Vec3::ZERO, TRIPLE)?,
             uvs: Stream::new(rec, "uvs", sources, uv_sets, Vec2::ZERO, Format::R32G32_SFLOAT)?,

@@ -57,7 +57,9 @@ impl Tables {
         let mut first_indices = Vec::new();
         let mut written = 0;
         for mesh in &geometry.sources {
-            let own = if rec.gpu().uses_ray_queries() { without_strays(mesh).into() } else { Cow::from(&mesh.indices) };
+            // These serve every pose, and a triangle with no area in one may have some in the next.
+            let may_have_strays = rec.gpu().uses_ray_queries() && mesh.sources.is_empty();
+            let own = if may_have_strays { without_strays(mesh).into() } else { Cow::from(&mesh.indices) };
             rec.write_buffer(&mut indices, written, &own)?;
             first_indices.push(written as u32);
             written += mesh.indices.len();

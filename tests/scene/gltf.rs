@@ -234,3 +234,11 @@ fn a_face_with_a_bad_vertex_costs_only_itself() {
     assert_warns(&scene, &["left out (and 1 more"]);
     assert_near(area(&scene), 2.0);
 }
+
+#[test]
+fn a_node_far_from_the_rest_keeps_its_shape() {
+    let mut gltf = card();
+    let mesh = gltf.push("meshes", gltf.json["meshes"][0].clone());
+    gltf.push("nodes", json!({ "mesh": mesh, "translation": [1e9, 0, 0] }));
+    assert_eq!(gltf.info(&[]).area, 8.0);
+}

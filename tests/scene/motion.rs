@@ -104,3 +104,24 @@ fn a_moving_node_keeps_its_mesh_and_the_camera_holds_still() {
     assert_eq!(first.camera(1.5), posed(&gltf, 1.0).camera(1.5));
     assert!(first.camera(1.5).position.length() > 9.0);
 }
+
+#[test]
+fn a_mirrored_skeleton_keeps_the_fronts_outside() {
+    let mut gltf = bending_card();
+    gltf.json["nodes"][1]["scale"] = json!([-1, 1, 1]);
+    let scene = gltf.load(&[]);
+    assert!(triangles(&scene.meshes[0]).iter().all(|&[a, b, c]| (b - a).cross(c - a).z > 0.0));
+    assert_near3(scene.meshes[0].normals[0], Vec3::Z);
+}
+
+#[test]
+fn an_animation_need_be_only_one_models() {
+    let mut named = bending_card();
+    named.json["animations"][0]["name"] = json!("bend");
+    let folder = Folder::new();
+    folder.write("a.glb", named.glb()).write("b.glb", bending_card().glb());
+    let inputs = vec![folder.path("a.glb"), folder.path("b.glb")];
+    let asking = |name: &str| Loader { inputs: inputs.clone(), animation: Some(name.into()), ..Loader::default() };
+    assert_eq!(clean(asking("bend").load().unwrap()).motion.unwrap().chosen_animation(), Some("bend"));
+    assert_mentions(&error_of(&asking("bent")).to_string(), &["did you mean `bend`"]);
+}

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::{Light, LightKind, Mesh, Scene, camera};
 pub use deformer::{Deformer, Influence, MorphTarget};
-pub use rig::{Node, Rig, Skin, invertible};
+pub use rig::{LEAST_SCALE, Node, Rig, Skin, invertible};
 pub use track::{Interpolation, Property, Track};
 
 /// How many poses stand for the whole of an animation, when it is framed.

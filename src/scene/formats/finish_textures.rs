@@ -37,24 +37,30 @@ fn placement(map: &Map) -> Placement {
     Placement { image_from_uv: map.image_from_uv().to_cols_array().map(f32::to_bits), second_uvs: map.second_uvs }
 }
 
-/// `scene` has all but its textures.
-pub fn finish(scene: &Scene, drafts: Vec<Draft>) -> Vec<Arc<Texture>> {
+/// How much each texel of a texture shows, unless they all show alike.
+pub type Weights = Option<Arc<Vec<u8>>>;
+
+/// For each draft. `scene` has all but its textures.
+pub fn weigh(scene: &Scene, drafts: &[Draft]) -> Vec<Weights> {
     // The maps of a material are mostly of one size, and then share their weights.
     let mut alike = BTreeMap::<_, Vec<usize>>::new();
-    for (index, (wearers, Draft { texture, .. })) in wearers(scene, drafts.len()).into_iter().zip(&drafts).enumerate() {
+    for (index, (wearers, Draft { texture, .. })) in wearers(scene, drafts.len()).into_iter().zip(drafts).enumerate() {
         alike.entry((wearers, texture.width, texture.height)).or_default().push(index);
     }
     let weigh = |(wearers, width, height): &(Vec<Wearer>, u32, u32)| {
-        weights(scene, &drafts, wearers, UVec2::new(*width, *height))
+        weights(scene, drafts, wearers, UVec2::new(*width, *height)).map(Arc::new)
     };
     let found: Vec<_> = alike.par_iter().map(|(key, textures)| (weigh(key), textures)).collect();
     let mut weights_of = vec![None; drafts.len()];
     for (weights, textures) in &found {
-        textures.iter().for_each(|&index| weights_of[index] = weights.as_deref());
+        textures.iter().for_each(|&index| weights_of[index] = weights.clone());
     }
+    weights_of
+}
 
-    let complete = |(Draft { mut texture, cutoff }, weights)| {
-        mipmaps::complete(&mut texture, cutoff, weights);
+pub fn finish(drafts: Vec<Draft>, weights_of: Vec<Weights>) -> Vec<Arc<Texture>> {
+    let complete = |(Draft { mut texture, cutoff }, weights): (Draft, Weights)| {
+        mipmaps::complete(&mut texture, cutoff, weights.as_deref().map(Vec::as_slice));
         Arc::new(texture)
     };
     drafts.into_par_iter().zip(weights_of).map(complete).collect()

@@ -18,6 +18,7 @@ mod tree;
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::{
     files::Files,
@@ -70,7 +71,8 @@ fn read_asset(files: &Files, asset: &Asset, choices: &Choices) -> Result<Model> 
     model.names.animations = names("animation", root.animations.iter().map(|animation| &animation.name));
     let scene = choose("scene", &choices.scene, &model.names.scenes)?.or(root.scene.map(|scene| scene.0));
     let variant = choose("variant", &choices.variant, &model.names.variants)?;
-    let animation = choose("animation", &choices.animation, &model.names.animations)?.unwrap_or(0);
+    // It may be another model's. The loader says so if it is nobody's.
+    let animation = choose("animation", &choices.animation, &model.names.animations).unwrap_or_default().unwrap_or(0);
 
     let mut rig = tree::rig(asset)?;
     rig.animations.clone_from(&model.names.animations);
@@ -107,7 +109,16 @@ fn name_of(kind: &str, index: usize, name: &str) -> String {
 }
 
 fn names<'a>(kind: &str, given: impl Iterator<Item = &'a String>) -> Vec<String> {
-    given.enumerate().map(|(index, name)| name_of(kind, index, name)).collect()
+    distinct(given.enumerate().map(|(index, name)| name_of(kind, index, name)))
+}
+
+/// A name that comes again gets its number after it, so that each can be chosen.
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    names
+        .enumerate()
+        .map(|(index, name)| if seen.insert(name.clone()) { name } else { format!("{name}.{index}") })
+        .collect()
 }
 
 /// By name, or else by number.

@@ -85,8 +85,9 @@ impl Loader {
         let has_points =
             models.iter().flat_map(|model| &model.shapes).flat_map(|shape| &shape.parts).any(|part| part.points > 0);
         scene.meshes = models.into_par_iter().flat_map_iter(Model::into_meshes).map(Arc::new).collect();
-        scene.textures = finish_textures::finish(&scene, drafts);
-        scene.add_tangents(false);
+        let weights = finish_textures::weigh(&scene, &drafts);
+        let ((), textures) = rayon::join(|| scene.add_tangents(false), || finish_textures::finish(drafts, weights));
+        scene.textures = textures;
         scene.set_in_motion(performers);
         if scene.camera.position.is_none() && !has_points && subject::is_scattered(&scene) {
             let message = "some parts of the scene are far from the rest, so all are tiny in a picture that frames them; \

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use glam::{DAffine3, DMat3};
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -21,7 +21,7 @@ use super::{
 use crate::scene::data::{
     Bounds, Map, Mesh, Projection, limits,
     messages::Warnings,
-    motion::{Deformer, NodeLight, Rig},
+    motion::{Deformer, LEAST_SCALE, NodeLight, Rig},
 };
 
 /// The name of the material of faces that have none, by which a scene can set it.
@@ -75,6 +75,12 @@ pub struct Shape {
     pub geometry: Box<dyn Geometry>,
     pub parts: Vec<ModelPart>,
     pub deformer: Option<Arc<Deformer>>,
+}
+
+impl Shape {
+    fn bounds(&self) -> Bounds {
+        self.geometry.part_bounds().into_iter().fold(Bounds::EMPTY, Bounds::union)
+    }
 }
 
 /// A shape where the model has it.
@@ -173,8 +179,7 @@ impl Model {
 
     /// At rest, and before any skin.
     pub fn bounds(&self) -> Bounds {
-        let bounds_of = |shape: &Shape| shape.geometry.part_bounds().into_iter().fold(Bounds::EMPTY, Bounds::union);
-        let bounds = Vec::from_iter(self.shapes.iter().map(bounds_of));
+        let bounds = Vec::from_iter(self.shapes.iter().map(Shape::bounds));
         let placed = self.placed.iter().map(|placed| bounds[placed.shape].transformed(&placed.model_from_shape));
         placed.fold(Bounds::EMPTY, Bounds::union)
     }
@@ -188,14 +193,22 @@ impl Model {
 
     /// The model's diagonal, in each shape's units. Only lines and points need it.
     fn sizes_for_shapes(&self) -> Vec<f64> {
-        let mut sizes = vec![1.0; self.shapes.len()];
         if self.shapes.iter().flat_map(|shape| &shape.parts).all(|part| part.lines + part.points == 0) {
-            return sizes;
+            return vec![1.0; self.shapes.len()];
         }
         let diagonal = 2.0 * self.bounds().radius();
-        for Placed { shape, model_from_shape, .. } in self.placed.iter().filter(|_| diagonal > 0.0) {
-            sizes[*shape] = diagonal / model_from_shape.matrix3.determinant().abs().cbrt();
+        let mut scales = vec![0.0f64; self.shapes.len()];
+        for Placed { shape, model_from_shape: to_model, .. } in &self.placed {
+            scales[*shape] = [to_model.x_axis, to_model.y_axis, to_model.z_axis]
+                .map(DVec3::length)
+                .into_iter()
+                .fold(scales[*shape], f64::max);
         }
-        sizes
+        // One that is scaled to nothing at rest is taken to grow to its own size.
+        let size_for = |(shape, scale): (&Shape, f64)| match diagonal / scale {
+            size if scale > 2.0 * LEAST_SCALE && size > 0.0 => size,
+            _ => Some(2.0 * shape.bounds().radius()).filter(|size| *size > 0.0).unwrap_or(1.0),
+        };
+        self.shapes.iter().zip(scales).map(size_for).collect()
     }
 }

@@ -3,6 +3,7 @@
 //! That is all `info` needs. For drawing, `normals` fills the gaps and `weld` makes a mesh.
 
 mod builder;
+mod even_normals;
 mod flat_regions;
 mod large_faces;
 mod loose;

@@ -46,7 +46,7 @@ impl Original {
     pub fn with(&self, edits: &Edits, destination: &Path) -> Result<String> {
         let mut document = file::flatten(&self.0, destination)?;
         let Edits { before, after, .. } = edits;
-        write_camera(&mut document, before, edits.camera);
+        write_camera(&mut document, edits);
         materials::write(&mut document, &before.materials, &after.materials);
         if before.lights != after.lights {
             write_lights(&mut document, edits);
@@ -101,15 +101,17 @@ fn written(field: Field) -> Option<Value> {
     })
 }
 
-fn write_camera(document: &mut DocumentMut, before: &Scene, camera: Camera) {
+fn write_camera(document: &mut DocumentMut, &Edits { before, after, camera, .. }: &Edits) {
     // A camera with no position frames the models anew for each shape of picture, so it must be pinned down.
-    if before.camera.position.is_some() && before.camera(1.0) == camera {
+    let is_named = document.get("camera").is_some_and(|table| table.get("name").is_some());
+    let written = if is_named { after } else { before };
+    if written.camera.position.is_some() && written.camera(1.0) == camera {
         return;
     }
     let table = table(document.as_table_mut(), "camera");
     put(table, "position", point(camera.position));
     put(table, "target", point(camera.target));
-    if camera.up != before.camera.up.unwrap_or(glam::DVec3::Y) {
+    if is_named || camera.up != before.camera.up.unwrap_or(glam::DVec3::Y) {
         put(table, "up", point(camera.up));
     }
     let (key, value, other) = match camera.projection {

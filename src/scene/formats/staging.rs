@@ -1,6 +1,6 @@
 //! What placed models bring to a scene beside their surfaces: their motion, lights and cameras.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{
     file::Description,
@@ -25,6 +25,7 @@ pub fn performers(
     model_of_placement: &[usize],
     camera: &mut CameraSettings,
 ) -> Result<Vec<Performer>> {
+    check_animations(description, models)?;
     let first_meshes = first_meshes(models);
     let mut is_deformed = vec![false; models.len()];
     let mut wanted_camera = description.named_camera.as_ref();
@@ -65,4 +66,16 @@ pub fn performers(
     let Some(wanted) = wanted_camera else { return Ok(performers) };
     let advice = suggestion(wanted.name, models.iter().flat_map(|model| &model.names.cameras).map(String::as_str));
     Err(wanted.origin.error(format!("no model has a camera `{}`; {advice}", excerpt(wanted.name))))
+}
+
+/// `--animation` goes to every model, so it is a mistake only if none of them has it.
+fn check_animations(description: &Description, models: &[Model]) -> Result<()> {
+    let names = || models.iter().flat_map(|model| &model.names.animations).map(String::as_str);
+    let most = models.iter().map(|model| model.names.animations.len()).max().unwrap_or(0);
+    for wanted in description.placements.iter().filter_map(|placement| placement.choices.animation.as_deref()) {
+        let is_known =
+            most == 0 || names().any(|name| name == wanted) || wanted.parse().is_ok_and(|number: usize| number < most);
+        ensure!(is_known, "no model has an animation `{}`; {}", excerpt(wanted), suggestion(wanted, names()));
+    }
+    Ok(())
 }

@@ -2,14 +2,16 @@
 //! normals are often zero or wrong, and can't be smooth, so they are ignored.
 
 use std::{
+    hash::BuildHasher,
     io::{Read, Seek},
     path::Path,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, U8Vec3, Vec3};
+use hashbrown::HashTable;
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{
     files::{Files, Opened},
@@ -48,8 +50,8 @@ pub fn read(files: &Files, path: &Path) -> Result<Model> {
 #[derive(Default)]
 struct Facets {
     builder: Builder,
-    /// The index of the position that has these bits.
-    positions: FxHashMap<[u64; 3], u32>,
+    /// Indices of positions, by their bits. With no keys in it, the table is an eighth of the size, and far quicker.
+    positions: HashTable<u32>,
     lacks_end: bool,
 }
 
@@ -75,6 +77,8 @@ impl Facets {
         // A program that writes to a pipe can't go back to fill the count in.
         let count = if stated == 0 { held } else { stated };
         check_triangle_count(count)?;
+        // A closed surface has a vertex for every two triangles.
+        self.positions = HashTable::with_capacity(count as usize / 2);
         let colors = Colors::of(header);
         let mut facet = [0; FACET_BYTES as usize];
         for _ in 0..count {
@@ -122,10 +126,14 @@ impl Facets {
         let position = usable_position(position);
         self.builder.has_unusable_positions |= position.is_nan();
         let all = &mut self.builder.polygons.positions;
-        let index = *self.positions.entry(position.to_array().map(f64::to_bits)).or_insert_with(|| {
+        let bits = |position: DVec3| position.to_array().map(f64::to_bits);
+        let is_same = |&index: &u32| bits(all[index as usize]) == bits(position);
+        let hash_of = |&index: &u32| FxBuildHasher.hash_one(bits(all[index as usize]));
+        let entry = self.positions.entry(FxBuildHasher.hash_one(bits(position)), is_same, hash_of);
+        let index = *entry.or_insert(all.len() as u32).get();
+        if index as usize == all.len() {
             all.push(position);
-            all.len() as u32 - 1
-        });
+        }
         [index, ABSENT, ABSENT]
     }
 }

@@ -61,7 +61,7 @@ impl Deformer {
         mesh
     }
 
-    /// Linear blend skinning.
+    /// Linear blend skinning. A skeleton that is mirrored leaves the faces' fronts outside, as a mirrored node does.
     fn bend(&self, mesh: &mut Mesh, model_from_mesh: &[DAffine3]) {
         // The mesh's origin goes along with a joint, which keeps its positions small.
         let origin = model_from_mesh[0].transform_point3(mesh.origin);
@@ -71,6 +71,9 @@ impl Deformer {
         let joints = Vec::from_iter(model_from_mesh.iter().map(between_origins));
         let blends: Vec<Affine3A> = mesh.sources.par_iter().map(|&source| self.blend(source, &joints)).collect();
         mesh.origin = origin;
+        if model_from_mesh[0].matrix3.determinant() < 0.0 {
+            mesh.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
         for (position, blend) in mesh.positions.iter_mut().zip(&blends) {
             *position = blend.transform_point3(*position);
         }
@@ -78,7 +81,9 @@ impl Deformer {
             *normal = blend.matrix3.inverse().transpose() * *normal;
         }
         for (tangent, blend) in mesh.tangents.iter_mut().zip(&blends) {
-            *tangent = (blend.matrix3 * tangent.truncate()).normalize_or_zero().extend(tangent.w);
+            *tangent = (blend.matrix3 * tangent.truncate())
+                .normalize_or_zero()
+                .extend(tangent.w * blend.matrix3.determinant().signum());
         }
     }
 

@@ -5,6 +5,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use super::{Property, Track};
 use crate::scene::data::limits;
 
+/// What a scale of 0 becomes. See `invertible`.
+pub const LEAST_SCALE: f64 = 1e-9;
+
 #[derive(Default)]
 pub struct Rig {
     pub nodes: Vec<Node>,
@@ -78,7 +81,6 @@ impl Node {
 /// Animators hide a thing by scaling it to 0, and flatten one by scaling one axis so. Normals and rays need an inverse,
 /// so this leaves it a size too small to see. So it does with one that has gone past the limit on coordinates.
 pub fn invertible(transform: DAffine3) -> DAffine3 {
-    const LEAST_SCALE: f64 = 1e-9;
     const LEAST_RATIO: f64 = 1e-6;
     let speck = DMat3::from_diagonal(DVec3::splat(LEAST_SCALE));
     if !transform.to_cols_array().iter().all(|number| number.abs() <= limits::COORDINATE) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{ArrayOfTables, DocumentMut, TableLike};
+use toml_edit::{ArrayOfTables, DocumentMut, Table, TableLike};
 
 use super::{
     Document, Source, SourceKind,
@@ -90,6 +90,7 @@ impl Writer {
         for item in items {
             let mut table = self.is_base(item).then(|| written.next()).flatten().unwrap_or_default();
             self.write_table(item, &mut table, false)?;
+            drop_outranked_materials(item, &mut table);
             out.push(table);
         }
         Ok(())
@@ -107,6 +108,17 @@ impl Writer {
         }
         let text = path.to_str().with_context(|| format!("TOML cannot spell the name {path:?}; rename that file"))?;
         Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+}
+
+/// `--material` outranks a file's parts, which it no longer would once both are in one file.
+fn drop_outranked_materials<'a>(model: &'a Node<'a>, out: &mut Table) {
+    let find = |node, key: &str| entries(node).find(|entry| entry.key == key);
+    let Some((material, parts)) = find(model, "material").zip(find(model, "parts")) else { return };
+    for part in
+        entries(parts.node).filter(|part| find(part.node, "material").is_some_and(|own| own.rank() < material.rank()))
+    {
+        table(table(out, "parts"), part.key).remove("material");
     }
 }
 

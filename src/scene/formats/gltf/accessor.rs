@@ -103,7 +103,7 @@ impl Asset {
         let changes = Table { rows: count.0, stride, ..table.clone() };
         let changes = self.laid_on(changes, values.buffer_view, values.byte_offset)?;
 
-        self.spend(table.rows * stride)?;
+        self.borrow(table.rows * stride)?;
         let mut bytes = Vec::with_capacity(table.rows * stride);
         (0..table.rows).for_each(|row| bytes.extend_from_slice(table.row(row)));
         for (change, place) in places.into_iter().enumerate() {

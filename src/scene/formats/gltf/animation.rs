@@ -1,6 +1,7 @@
 //! An animation's channels, as tracks.
 
 use anyhow::{Result, ensure};
+use glam::DMat4;
 
 use super::{container::Asset, schema::Animation};
 use crate::scene::data::motion::{Interpolation, Property, Rig, Track};
@@ -18,6 +19,8 @@ pub fn tracks(asset: &Asset, animation: &Animation, rig: &Rig) -> Result<Vec<Tra
             "weights" => Property::Weights,
             _ => continue,
         };
+        let has_matrix = asset.root.nodes[node.0].matrix.is_some_and(|matrix| matrix != DMat4::IDENTITY);
+        ensure!(!has_matrix || property == Property::Weights, "it moves node {}, which has a `matrix`", node.0);
         let sampler = channel.sampler.of(&animation.samplers, "sampler")?;
         let times = asset.table(sampler.input)?.read(asset, None, |[time]| time)?;
         ensure!(!times.is_empty(), "a channel has no keys");

@@ -82,12 +82,17 @@ impl Asset {
 
     /// This must come before the memory is taken.
     pub fn spend(&self, bytes: usize) -> Result<()> {
-        let before = self.spent_bytes.fetch_add(bytes as u64, Ordering::Relaxed);
+        self.check_total(self.spent_bytes.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64)
+    }
+
+    /// The same for memory that is soon given back.
+    pub fn borrow(&self, bytes: usize) -> Result<()> {
+        self.check_total(self.spent_bytes.load(Ordering::Relaxed) + bytes as u64)
+    }
+
+    fn check_total(&self, total: u64) -> Result<()> {
         let most = self.allowed_bytes;
-        ensure!(
-            before + bytes as u64 <= most,
-            "it decodes to more than {most} bytes, the limit for a file of its size"
-        );
+        ensure!(total <= most, "it decodes to more than {most} bytes, the limit for a file of its size");
         Ok(())
     }
 

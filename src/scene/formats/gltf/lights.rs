@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use glam::Vec3;
 
 use super::{
-    name_of,
+    distinct, name_of,
     schema::{self, Root},
     tree::Visit,
 };
@@ -76,8 +76,9 @@ pub fn add_cameras(root: &Root, visits: &[Visit], model: &mut Model) -> Result<(
         };
         let node_name = &root.nodes[node].name;
         let name = name_of("camera", index.0, if node_name.is_empty() { &camera.name } else { node_name });
-        model.names.cameras.push(name.clone());
         model.cameras.push(NodeCamera { name, node, projection });
     }
+    model.names.cameras = distinct(model.cameras.iter().map(|camera| camera.name.clone()));
+    model.cameras.iter_mut().zip(&model.names.cameras).for_each(|(camera, name)| camera.name.clone_from(name));
     Ok(())
 }

@@ -29,11 +29,12 @@ pub struct Read {
 }
 
 /// What the node that has it asks for.
-#[derive(Clone, Copy, Default)]
-pub struct Deformation {
+#[derive(Clone, Copy)]
+pub struct Deformation<'a> {
     pub node: usize,
     pub skin: Option<usize>,
-    pub morphs: bool,
+    /// Of the morph targets, or `None` if the animation changes them.
+    pub fixed_weights: Option<&'a [f32]>,
 }
 
 struct Reader<'a> {
@@ -180,9 +181,21 @@ impl Reader<'_> {
         Ok(mesh)
     }
 
-    fn deformer(&self, Deformation { node, skin, morphs }: Deformation, is_faceted: bool) -> Result<Option<Deformer>> {
+    fn deformer(
+        &self,
+        Deformation { node, skin, fixed_weights }: Deformation,
+        is_faceted: bool,
+    ) -> Result<Option<Deformer>> {
         let mut deformer = Deformer { node, is_faceted, ..Deformer::default() };
-        for target in self.primitive.targets.iter().filter(|_| morphs) {
+        let is_used =
+            |target: usize| fixed_weights.is_none_or(|weights| weights.get(target).is_some_and(|it| *it != 0.0));
+        let used_count = (0..self.primitive.targets.len()).rfind(|&target| is_used(target)).map_or(0, |last| last + 1);
+        for (index, target) in self.primitive.targets[..used_count].iter().enumerate() {
+            self.asset.spend(size_of::<MorphTarget>())?;
+            if !is_used(index) {
+                deformer.targets.push(MorphTarget::default());
+                continue;
+            }
             let step = |step| Some(Vec3::from_array(step)).filter(|step| step.is_finite()).unwrap_or_default();
             deformer.targets.push(MorphTarget {
                 positions: self.read_from(target, "POSITION", step)?,

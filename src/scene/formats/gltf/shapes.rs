@@ -18,7 +18,7 @@ use super::{
     tree::Visit,
 };
 use crate::scene::data::{
-    limits,
+    Bounds, limits,
     messages::with_count,
     motion::{Property, Rig, invertible},
 };
@@ -32,11 +32,15 @@ use crate::scene::formats::{
 const MANY_MESHES: usize = 256;
 /// Of all the copies of such a mesh together.
 const MOST_COPIED_INDICES: usize = 3 * 4096;
+const COPY_BYTES_PER_INDEX: usize = 16;
+/// A merged mesh has one origin. What lies further from the first than this many times its own size would lose its shape
+/// to rounding, and so stays an instance.
+const FURTHEST_MERGED: f64 = 1e5;
 
 /// A mesh, as some nodes have it.
 struct Use<'a> {
     mesh: Whole,
-    deformation: Option<Deformation>,
+    deformation: Deformation<'a>,
     copies: Vec<MeshCopy<'a>>,
 }
 
@@ -69,8 +73,12 @@ pub fn add(asset: &Asset, rig: &Rig, visits: &[Visit], variant: Option<usize>, m
     let mut triangles = vec![0; visits.len()];
     let mut scales = vec![None; asset.root.materials.len() + 1];
     let mut still = Vec::new();
+    let mut first_center = None;
     let has_many = uses.len() > MANY_MESHES;
     for (Use { copies, .. }, primitives) in uses.into_iter().zip(meshes) {
+        asset.spend(
+            primitives.iter().filter(|read| read.deformer.is_some()).count() * copies.len() * size_of::<Placed>(),
+        )?;
         let mut rigid = Vec::new();
         for Read { piece, deformer, .. } in primitives.into_iter().filter(|read| !read.piece.indices.is_empty()) {
             let scale = copies[0].model_from_mesh().matrix3.determinant().abs().cbrt() as f32;
@@ -91,7 +99,19 @@ pub fn add(asset: &Asset, rig: &Rig, visits: &[Visit], variant: Option<usize>, m
         let copied_indices = copies.len() * rigid.iter().map(|piece| piece.indices.len()).sum::<usize>();
         let is_merged = copies.len() == 1 || (has_many && copied_indices <= MOST_COPIED_INDICES);
         if rigid.is_empty() {
-        } else if is_merged && copies.iter().all(|copy| !copy.visit.moves) {
+            continue;
+        }
+        let bounds = rigid.iter().map(|piece| piece.vertices.vertex_bounds()).fold(Bounds::EMPTY, Bounds::union);
+        let mut can_merge = |copy: &MeshCopy| {
+            let placed = bounds.transformed(&copy.model_from_mesh());
+            !copy.visit.moves
+                && placed.center().distance(*first_center.get_or_insert(placed.center()))
+                    <= FURTHEST_MERGED * placed.radius()
+        };
+        if is_merged && copies.iter().all(&mut can_merge) {
+            let copy_bytes: usize =
+                rigid.iter().map(|piece| size_of::<Piece>() + COPY_BYTES_PER_INDEX * piece.indices.len()).sum();
+            asset.spend((copies.len() - 1) * copy_bytes)?;
             let transforms = Vec::from_iter(copies.iter().map(MeshCopy::model_from_mesh));
             let repeated = rigid
                 .into_iter()
@@ -100,14 +120,14 @@ pub fn add(asset: &Asset, rig: &Rig, visits: &[Visit], variant: Option<usize>, m
         } else {
             add_instances(model, indexed::join(rigid), &copies);
         }
-        ensure!(model.placed.len() <= limits::INSTANCES, "it is past the limit of {} instances", limits::INSTANCES);
     }
+    ensure!(model.placed.len() <= limits::INSTANCES, "it is past the limit of {} instances", limits::INSTANCES);
     add_merged(model, still);
     model.names.parts = named_parts(asset, visits, triangles);
     Ok(scales.into_iter().map(|scale| scale.unwrap_or(1.0)).collect())
 }
 
-fn uses<'a>(asset: &Asset, rig: &Rig, visits: &'a [Visit]) -> Result<Vec<Use<'a>>> {
+fn uses<'a>(asset: &Asset, rig: &'a Rig, visits: &'a [Visit]) -> Result<Vec<Use<'a>>> {
     let weighted = rig.tracks.iter().filter(|track| track.property == Property::Weights);
     let has_moving_weights = FxHashSet::from_iter(weighted.map(|track| track.node));
     let mut uses = Vec::new();
@@ -116,15 +136,15 @@ fn uses<'a>(asset: &Asset, rig: &Rig, visits: &'a [Visit]) -> Result<Vec<Use<'a>
         let node = &asset.root.nodes[visit.node];
         let Some(mesh) = node.mesh else { continue };
         let skin = node.skin.map(|skin| skin.of(&rig.skins, "skin").map(|_| skin.0)).transpose()?;
-        let has_weights = rig.nodes[visit.node].weights.iter().any(|&weight| weight != 0.0);
-        let morphs = has_weights || has_moving_weights.contains(&visit.node);
-        let deformation = (skin.is_some() || morphs).then_some(Deformation { node: visit.node, skin, morphs });
+        let fixed_weights = (!has_moving_weights.contains(&visit.node)).then_some(&rig.nodes[visit.node].weights[..]);
+        let deformation = Deformation { node: visit.node, skin, fixed_weights };
         let transforms = match &node.extensions.instancing {
             Some(instancing) => instances(asset, instancing).with_context(|| format!("node {}", visit.node))?,
             None => vec![DAffine3::IDENTITY],
         };
-        // A mesh that deforms is its node's own.
-        let number = *numbers.entry((mesh, &visit.edit.material, deformation.map(|it| it.node))).or_insert_with(|| {
+        // Nodes share a mesh only if they deform it alike.
+        let weights = fixed_weights.map(bytemuck::cast_slice::<f32, u32>).ok_or(visit.node);
+        let number = *numbers.entry((mesh, &visit.edit.material, skin, weights)).or_insert_with(|| {
             uses.push(Use { mesh, deformation, copies: Vec::new() });
             uses.len() - 1
         });
@@ -159,7 +179,6 @@ fn instances(asset: &Asset, Instancing { attributes }: &Instancing) -> Result<Ve
 
 fn read_mesh(asset: &Asset, each: &Use, variant: Option<usize>) -> Result<Vec<Read>> {
     let read = |primitive: &Primitive| {
-        asset.spend(size_of::<Read>())?;
         let mut mappings = primitive.extensions.variants.mappings.iter();
         let mapping = variant.and_then(|variant| mappings.find(|mapping| mapping.variants.contains(&Whole(variant))));
         let index = mapping.map(|mapping| mapping.material).or(primitive.material);
@@ -170,8 +189,9 @@ fn read_mesh(asset: &Asset, each: &Use, variant: Option<usize>) -> Result<Vec<Re
             definition: Some(index.map_or(asset.root.materials.len(), |index| index.0)),
             ..ModelPart::default()
         };
+        asset.spend(size_of::<Read>() + part.material.len())?;
         let sets = material.map(materials::Material::uv_sets).unwrap_or_default();
-        primitive::read(asset, primitive, part, sets, each.deformation.unwrap_or_default())
+        primitive::read(asset, primitive, part, sets, each.deformation)
     };
     let primitives = Vec::from_par_iter(asset.root.meshes[each.mesh.0].primitives.par_iter().map(read));
     primitives.into_iter().filter_map(Result::transpose).collect()

@@ -36,6 +36,17 @@ pub enum Scalar {
     F64,
 }
 
+impl Scalar {
+    pub fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+        }
+    }
+}
+
 pub struct Property {
     /// In lower case, as an element's is.
     pub name: String,

@@ -1,8 +1,9 @@
 //! The rows of numbers after a PLY file's header, in any of its three encodings.
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
-use super::header::{Element, Encoding, Scalar};
+use super::header::{Element, Encoding, Property, Scalar};
 use crate::scene::formats::statement::{self, is_blank};
 
 /// What is still to be read.
@@ -10,6 +11,19 @@ use crate::scene::formats::statement::{self, is_blank};
 pub struct Body<'a> {
     pub rest: &'a [u8],
     pub encoding: Encoding,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct PlainTriangle {
+    length: u8,
+    indices: [[u8; 4]; 3],
+}
+
+impl PlainTriangle {
+    pub fn vertices(&self) -> [u32; 3] {
+        self.indices.map(u32::from_le_bytes)
+    }
 }
 
 /// A word that is no number is NaN.
@@ -30,7 +44,68 @@ impl Row {
     }
 }
 
-impl Body<'_> {
+/// Binary rows that are all of one length, and so can be read in parallel.
+pub struct EvenRows<'a> {
+    body: Body<'a>,
+    element: &'a Element,
+    /// Of each property in a row, and then of its end.
+    offsets: Vec<usize>,
+}
+
+impl EvenRows<'_> {
+    /// Makes something of these properties of each row.
+    pub fn map<const COUNT: usize, T: Send>(
+        &self,
+        places: [usize; COUNT],
+        make: impl Fn([f64; COUNT]) -> T + Sync,
+    ) -> Vec<T> {
+        let columns = places.map(|place| (self.offsets[place], self.element.properties[place].scalar));
+        let read = |row: &[u8]| {
+            let mut numbers = [0.0; COUNT];
+            for (number, &(offset, scalar)) in numbers.iter_mut().zip(&columns) {
+                *number = Body { rest: &row[offset..], ..self.body }.number(scalar).unwrap_or(f64::NAN);
+            }
+            make(numbers)
+        };
+        self.body.rest.par_chunks_exact(self.offsets[self.offsets.len() - 1]).with_min_len(1 << 14).map(read).collect()
+    }
+}
+
+impl<'a> Body<'a> {
+    /// `None`, with nothing taken, if they aren't even or aren't all there. The element must have a property.
+    pub fn take_even_rows<'b>(&mut self, element: &'b Element) -> Option<EvenRows<'b>>
+    where
+        'a: 'b,
+    {
+        if self.encoding == Encoding::Text || element.properties.iter().any(|property| property.length.is_some()) {
+            return None;
+        }
+        let mut offsets = vec![0];
+        element
+            .properties
+            .iter()
+            .for_each(|property| offsets.push(offsets[offsets.len() - 1] + property.scalar.size()));
+        let (rows, rest) =
+            self.rest.split_at_checked(offsets[offsets.len() - 1].checked_mul(element.rows as usize)?)?;
+        self.rest = rest;
+        Some(EvenRows { body: Body { rest: rows, ..*self }, element, offsets })
+    }
+
+    /// The rows of the commonest faces by far: a byte of 3, and three little-endian indices below `vertex_count`. `None`,
+    /// with nothing taken, for any others.
+    pub fn take_plain_triangles(&mut self, element: &Element, vertex_count: usize) -> Option<&'a [PlainTriangle]> {
+        let [Property { length: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }] = element.properties[..]
+        else {
+            return None;
+        };
+        let (rows, rest) = self.rest.split_at_checked(element.rows as usize * size_of::<PlainTriangle>())?;
+        let triangles: &[PlainTriangle] = bytemuck::cast_slice(rows);
+        let is_plain =
+            |row: &PlainTriangle| row.length == 3 && row.vertices().iter().all(|&it| (it as usize) < vertex_count);
+        let are_plain = self.encoding == Encoding::LittleEndian && triangles.par_iter().all(is_plain);
+        are_plain.then(|| self.rest = rest).and(Some(triangles))
+    }
+
     /// Fails unless there is room for the element's rows, so that their count can be trusted with memory.
     pub fn check_room(&self, element: &Element) -> Result<()> {
         let least_bytes = element.rows.saturating_mul(element.properties.len() as u64);

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use rayon::prelude::*;
 
 use super::{
     header::{Element, Scalar},
@@ -46,7 +47,11 @@ impl ColorColumns {
 
     /// sRGB.
     fn of(&self, row: &Row) -> Vec3 {
-        DVec3::from(self.columns.of(row)).as_vec3() / self.white
+        self.scaled(self.columns.of(row))
+    }
+
+    fn scaled(&self, numbers: [f64; 3]) -> Vec3 {
+        DVec3::from(numbers).as_vec3() / self.white
     }
 }
 
@@ -57,15 +62,24 @@ pub fn read_vertices(body: &mut Body, element: &Element, builder: &mut Builder) 
     let color = ColorColumns::find(element);
     body.check_room(element)?;
     let Polygons { positions, normals, uvs, colors, .. } = &mut builder.polygons;
-    positions.reserve_exact(element.rows as usize);
-    body.for_each_row(element, |row| {
-        positions.push(usable_position(position.of(row).into()));
-        normals.extend(normal.iter().map(|normal| DVec3::from(normal.of(row)).normalize_or_zero().as_vec3()));
-        uvs.extend(uv.iter().map(|uv| usable_uv(uv.of(row))));
-        colors.extend(color.iter().map(|color| color.of(row)));
-        Ok(())
-    })?;
-    builder.has_unusable_positions = positions.iter().any(|position| position.is_nan());
+    let as_position = |numbers: [f64; 3]| usable_position(numbers.into());
+    let as_normal = |numbers: [f64; 3]| DVec3::from(numbers).normalize_or_zero().as_vec3();
+    if let Some(rows) = body.take_even_rows(element) {
+        *positions = rows.map(position.0, as_position);
+        *normals = normal.map_or(Vec::new(), |normal| rows.map(normal.0, as_normal));
+        *uvs = uv.map_or(Vec::new(), |uv| rows.map(uv.0, usable_uv));
+        *colors = color.map_or(Vec::new(), |color| rows.map(color.columns.0, |numbers| color.scaled(numbers)));
+    } else {
+        positions.reserve_exact(element.rows as usize);
+        body.for_each_row(element, |row| {
+            positions.push(as_position(position.of(row)));
+            normals.extend(normal.iter().map(|normal| as_normal(normal.of(row))));
+            uvs.extend(uv.iter().map(|uv| usable_uv(uv.of(row))));
+            colors.extend(color.iter().map(|color| color.of(row)));
+            Ok(())
+        })?;
+    }
+    builder.has_unusable_positions = positions.par_iter().any(|position| position.is_nan());
     Ok(())
 }
 
@@ -93,9 +107,11 @@ impl Vertices {
     }
 
     fn corner(self, index: f64, normals: &[Vec3]) -> Corner {
-        let Some(vertex) = whole_number(index).filter(|&vertex| (vertex as usize) < self.count) else {
-            return [ABSENT; 3];
-        };
+        let vertex = whole_number(index).filter(|&vertex| (vertex as usize) < self.count);
+        vertex.map_or([ABSENT; 3], |vertex| self.corner_of(vertex, normals))
+    }
+
+    fn corner_of(self, vertex: u32, normals: &[Vec3]) -> Corner {
         let lacks_normal = normals.is_empty() || (self.has_zero_normals && normals[vertex as usize] == Vec3::ZERO);
         [vertex, if self.has_uvs { vertex } else { ABSENT }, if lacks_normal { ABSENT } else { vertex }]
     }
@@ -110,6 +126,12 @@ pub fn read_faces(
     builder: &mut Builder,
 ) -> Result<()> {
     let indices = element.list(INDICES).context("its faces have no list called `vertex_indices`")?;
+    if !builder.has_unusable_positions
+        && let Some(rows) = body.take_plain_triangles(element, vertices.count)
+    {
+        return builder
+            .add_triangles(rows, |row, polygons| row.vertices().map(|it| vertices.corner_of(it, &polygons.normals)));
+    }
     let corner_uvs = element.list(&["texcoord"]);
     let texture = element.number(&["texnumber"]);
     let color = ColorColumns::find(element).filter(|_| !vertices.has_colors);

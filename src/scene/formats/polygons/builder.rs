@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::{U8Vec3, Vec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Batch, Corner, POSITION, Polygons, Run, Triangulator};
@@ -58,6 +59,24 @@ impl Builder {
         if triangles.len() >= BATCH_TRIANGLES {
             self.polygons.batches.push(std::mem::take(&mut self.batch));
         }
+        Ok(())
+    }
+
+    /// Many at once, of material 0, that can all be drawn.
+    pub fn add_triangles<T: Sync>(
+        &mut self,
+        rows: &[T],
+        corners: impl Fn(&T, &Polygons) -> [Corner; 3] + Sync,
+    ) -> Result<()> {
+        self.faces += rows.len();
+        self.triangles += rows.len();
+        check_triangle_count(self.triangles as u64)?;
+        let batch = |rows: &[T]| Batch {
+            triangles: rows.iter().map(|row| corners(row, &self.polygons)).collect(),
+            runs: vec![Run { triangles: 0..rows.len(), part: 0, smoothing_group: 0 }],
+        };
+        let batches: Vec<Batch> = rows.par_chunks(BATCH_TRIANGLES).map(batch).collect();
+        self.polygons.batches.extend(batches);
         Ok(())
     }
 

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    ABSENT, Batch, Corner, NORMAL, POSITION, Polygons,
+    ABSENT, Batch, Corner, NORMAL, POSITION, Polygons, even_normals,
     flat_regions::{self, COPLANAR_COSINE, Seam, Triangle},
 };
 
@@ -64,6 +64,9 @@ struct Hinge {
 
 /// Gives a normal to every corner that has none.
 pub fn complete(polygons: &mut Polygons) {
+    if polygons.normals.is_empty() && !polygons.has_smoothing_groups {
+        even_normals::add(polygons, CHAMFER_DEGREES);
+    }
     let mut triangles = triangles_lacking_normals(polygons);
     if triangles.is_empty() {
         return;
@@ -123,12 +126,17 @@ fn triangles_lacking_normals(polygons: &Polygons) -> Vec<Triangle> {
 
 /// Files that came from STL, or that were split at texture seams, repeat vertices where the surface is whole.
 fn merge_coincident(triangles: &mut [Triangle], positions: &[DVec3]) {
-    let mut first_at = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
+    let mut first_at = FxHashMap::default();
+    let mut first = vec![ABSENT; positions.len()];
     // Adding zero makes -0 and 0 the same bits.
-    let key = |position: &DVec3| (*position + 0.0).to_array().map(f64::to_bits);
-    let first: Vec<u32> =
-        positions.iter().zip(0..).map(|(at, vertex)| *first_at.entry(key(at)).or_insert(vertex)).collect();
-    triangles.par_iter_mut().for_each(|triangle| triangle.vertices = triangle.vertices.map(|v| first[v as usize]));
+    let key = |position: DVec3| (position + 0.0).to_array().map(f64::to_bits);
+    for vertex in triangles.iter_mut().flat_map(|triangle| &mut triangle.vertices) {
+        let first = &mut first[*vertex as usize];
+        if *first == ABSENT {
+            *first = *first_at.entry(key(positions[*vertex as usize])).or_insert(*vertex);
+        }
+        *vertex = *first;
+    }
 }
 
 /// Corners, numbered three to a triangle, sorted by vertex; and where each vertex's corners start.

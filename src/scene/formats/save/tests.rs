@@ -141,3 +141,45 @@ fn a_built_in_scene_is_saved_without_its_files() {
     });
     assert!(text.contains("\"<built-in>/forms/knot.obj\"") && text.starts_with("# A still life"), "{text}");
 }
+
+#[test]
+fn a_time_and_a_models_camera_are_saved() {
+    // The keys' times are 0 and 1, and then the camera's two positions.
+    let numbers = [0.0f32, 1.0, 0.0, 0.0, 3.0, 1.0, 0.0, 3.0];
+    let accessor = |offset: u32, kind: &str| serde_json::json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 2, "type": kind });
+    let gltf = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "name": "eye", "camera": 0, "rotation": [0, 0, 0.6, 0.8] }, { "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 1 }, "mode": 1 }] }],
+        "cameras": [{ "perspective": { "yfov": 1 } }],
+        "animations": [{
+            "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
+        }],
+        "accessors": [accessor(0, "SCALAR"), accessor(8, "VEC3")],
+        "bufferViews": [{ "buffer": 0, "byteLength": 32 }],
+        "buffers": [{ "uri": "a.bin" }],
+    });
+    let folder = folder();
+    fs::write(folder.path().join("a.gltf"), gltf.to_string()).unwrap();
+    fs::write(folder.path().join("a.bin"), bytemuck::cast_slice(&numbers)).unwrap();
+    let loader = Loader { sets: vec!["camera.name=eye".into()], ..loader(&folder, &["a.gltf"]) };
+    let saved = || folder.path().join("out/a.toml");
+    let scrubbed = round_trip(&loader, saved(), |scene, _| scene.pose(Some(0.5)));
+    assert!(scrubbed.contains("time = 0.5") && scrubbed.contains("name = \"eye\""), "{scrubbed}");
+
+    let before = loader.load().unwrap();
+    let camera = Camera { position: 9.0 * DVec3::Z, ..before.camera(1.0) };
+    let edits = Edits { before: &before, after: &before, light_origins: &[], camera };
+    fs::write(saved(), Original::read(&loader).unwrap().with(&edits, &saved()).unwrap()).unwrap();
+    assert_eq!(Loader { inputs: vec![saved()], ..Loader::default() }.load().unwrap().camera(1.0), camera);
+}
+
+#[test]
+fn the_material_option_still_outranks_a_part_once_saved() {
+    let folder = folder();
+    fs::write(folder.path().join("p.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\no lid\nf 1 2 3\n").unwrap();
+    fs::write(folder.path().join("p.toml"), "[[models]]\npath = 'p.obj'\nparts.lid.material = 'copper'").unwrap();
+    let loader = Loader { material: Some("gold".into()), ..loader(&folder, &["p.toml"]) };
+    round_trip(&loader, folder.path().join("out/p.toml"), |_, _| ());
+}
