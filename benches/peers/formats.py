@@ -19,9 +19,10 @@ from measure import Command, Run
 
 prepare.python_packages(["numpy", "PIL", "f3d"])
 
-import meshes  # noqa: E402
 import numpy as np  # noqa: E402
 from PIL import Image  # noqa: E402
+
+import meshes  # noqa: E402
 
 
 def scan(seed: int, triangles: int) -> meshes.Mesh:

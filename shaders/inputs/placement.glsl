@@ -12,4 +12,6 @@ vec3 position_in_view() { return placed_position(position, view_x, view_y, view_
 float radius_in_view(float radius) { return radius * length(view_x.xyz); }
 
 // A point of a cloud, in pixels. A round one of less than the diagonal could fall between them.
-float point_size(float radius, float pixels_per_unit) { return max(2.0 * radius_in_view(radius) * pixels_per_unit, 1.42); }
+float point_size(float radius, float pixels_per_unit) {
+    return max(2.0 * radius_in_view(radius) * pixels_per_unit, 1.42);
+}

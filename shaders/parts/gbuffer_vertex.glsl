@@ -45,7 +45,8 @@ Meeting gbuffer_meeting(ivec2 pixel, float pixel_depth, float least_color) {
     uvec4 identity_words = texelFetch(identity, pixel, 0);
     Identity id = unpack_identity(identity_words.xy);
     if (has_feature(HOLES_FEATURE | SOLIDS_FEATURE)) {
-        surface.material.transmission = mapped_transmission(materials[id.material].factors.transmission, identity_words);
+        float factor = materials[id.material].factors.transmission;
+        surface.material.transmission = mapped_transmission(factor, identity_words);
     }
     // The transparency pass sees to the opacity of all but solids.
     bool is_solid = has_feature(SOLIDS_FEATURE) && materials[id.material].thickness > 0.0;

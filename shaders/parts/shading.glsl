@@ -126,7 +126,8 @@ EnvironmentLight environment_light(Shading shading) {
     light.coat = vec3(0.0);
     if (shading.lobes.coat) {
         vec3 coat_normal = shading.lobes.coat_normal ? shading.frame * brdf.coat_normal : normal;
-        light.coat = exposure * glossy_radiance(towards_eye, coat_normal, shading.surface.coat_tangent, brdf.coat.alpha);
+        vec3 coat_tangent = shading.surface.coat_tangent;
+        light.coat = exposure * glossy_radiance(towards_eye, coat_normal, coat_tangent, brdf.coat.alpha);
     }
     if (OCCLUDED) {
         float visibility = shading.point.visibility;

@@ -46,7 +46,10 @@ fn of_material(material: &Material, features: &Features, settings: &Settings) ->
         | bit(settings.reflections, (GLOSS_PART | COAT_PART) & !with_matte)
         | bit(features.solid, THROUGH_PART);
     let is_widened = material.anisotropy_widens && material.anisotropy > 0.0;
-    let sharp = bit(material.roughness <= SHARP_ROUGHNESS && !is_widened, GLOSS_PART | THROUGH_PART)
+    // A facet turns a ray that passes it by `ior - 1` times its slope. Up to glass, that is a share of glass's blur.
+    let through_roughness = material.roughness * ((material.ior - 1.0).abs() / 0.5).min(1.0).sqrt();
+    let sharp = bit(material.roughness <= SHARP_ROUGHNESS && !is_widened, GLOSS_PART)
+        | bit(through_roughness <= SHARP_ROUGHNESS && !is_widened, THROUGH_PART)
         | bit(material.coat_roughness <= SHARP_ROUGHNESS, COAT_PART);
     MaterialSites { with_matte, apart, sharp, is_bumpy: features.is_bumpy().into() }
 }

@@ -46,6 +46,23 @@ fn smooth_glass_keeps_a_far_edge_sharp() {
 }
 
 #[test]
+fn a_rough_solid_with_the_index_of_air_blurs_nothing() {
+    let mut instances = block(0, [2.0, 2.0, 0.5]);
+    instances.extend(
+        (-4..4).map(|stripe| panel(1, DVec3::new(f64::from(stripe) / 4.0, 0.0, -2.0), DVec3::X / 16.0, DVec3::Y)),
+    );
+    let air = Material { ior: 1.0, specular_color: Vec3::ZERO, ..glass() };
+    for method in TRACED {
+        let [smooth, rough] = [0.0, 0.6].map(|roughness| {
+            let picture = traced(method, &in_the_dark(Material { roughness, ..air.clone() }, instances.clone()), 64);
+            [32, 36].map(|x| picture.around(x, 32, 0).x)
+        });
+        assert!(smooth[0] > 0.9 && smooth[1] < 0.01, "{method}: {smooth:?}");
+        assert!(rough[0] > 0.9 && rough[1] < 0.01, "{method}: {rough:?}");
+    }
+}
+
+#[test]
 fn a_prism_turns_the_view_by_total_internal_reflection() {
     let front = square(0, 1.0, [0.0, 0.0, 1.0]);
     let side = panel(0, DVec3::X, DVec3::NEG_Z, DVec3::Y);

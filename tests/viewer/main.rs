@@ -5,9 +5,12 @@ mod desktop;
 mod dropping;
 mod editing;
 mod files;
+#[path = "../common/gltf.rs"]
+mod gltf;
 #[cfg(feature = "live-shaders")]
 mod live_shaders;
 mod looking;
+mod playing;
 mod rescue;
 mod window;
 

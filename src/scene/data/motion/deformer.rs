@@ -81,9 +81,8 @@ impl Deformer {
             *normal = blend.matrix3.inverse().transpose() * *normal;
         }
         for (tangent, blend) in mesh.tangents.iter_mut().zip(&blends) {
-            *tangent = (blend.matrix3 * tangent.truncate())
-                .normalize_or_zero()
-                .extend(tangent.w * blend.matrix3.determinant().signum());
+            let along = (blend.matrix3 * tangent.truncate()).normalize_or_zero();
+            *tangent = along.extend(if blend.matrix3.determinant() < 0.0 { -tangent.w } else { tangent.w });
         }
     }
 

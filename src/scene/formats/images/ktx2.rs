@@ -5,6 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, anyhow, ensure};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, RgbaImage};
+use ktx2::{Header, LevelIndex};
 
 pub const SIGNATURE: &[u8] = b"\xabKTX 20\xbb";
 
@@ -18,9 +19,9 @@ pub fn decode(mut stream: impl Read) -> Result<DynamicImage> {
     super::check_size(width as usize, height as usize)?;
     // The transcoder trusts this with memory. No level takes more than 16 bytes for each block of 4 x 4 texels.
     let most_bytes = 16 * u64::from(width.div_ceil(4) * height.div_ceil(4));
-    let container = ktx2::Reader::new(&bytes).map_err(|error| anyhow!("it is damaged: {error}"))?;
+    let first_level = bytes.get(Header::LENGTH..).and_then(<[u8]>::first_chunk).map(LevelIndex::from_bytes);
     ensure!(
-        container.levels().all(|level| level.uncompressed_byte_length <= most_bytes),
+        first_level.is_some_and(|level| level.uncompressed_byte_length <= most_bytes),
         "it is damaged, or no plain image"
     );
     let texels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(explain)?;
