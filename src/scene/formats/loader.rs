@@ -188,7 +188,7 @@ impl Loader {
                 paths.len() - 1
             })
         }));
-        let read = |&&Placement { ref path, ref choices, .. }: &&Placement| {
+        let read = |&Placement { path, choices, .. }: &&Placement| {
             let label = printable(&path.file_name().unwrap_or_default().to_string_lossy());
             let mut model = read_model(files, path, choices, chunk_bytes, &|share| self.report(&label, share))?;
             warn_of_idle_choices(&mut model, choices);
