@@ -1,7 +1,7 @@
 //! The commands, their files, their messages and their exit statuses.
 
 use crate::support::*;
-use burnish::scene::Material;
+use burnish::scene::{KeyKind, Material};
 use image::{ColorType, ImageFormat};
 
 const RENDER: &str = "render knot.toml --size 64x48";
@@ -145,7 +145,8 @@ fn a_listed_device_can_be_chosen_by_its_index() {
 
 #[test]
 fn list_prints_one_name_a_line() {
-    let keys = Vec::from_iter(Material::KEYS.iter().map(|key| key.name)).join(" ");
+    let keys_with_channels = Material::KEYS.iter().filter(|key| key.kind != KeyKind::Flag);
+    let keys = Vec::from_iter(keys_with_channels.map(|key| key.name)).join(" ");
     let presets = "aluminum brass bronze copper electrum gold iron pewter silver brushed-steel clay foil glazed \
                    plastic rubber satin velvet car-paint";
     for (what, names) in [
