@@ -39,6 +39,7 @@ void main() {
     if (VERTEX_COLORS) color_and_v.rgb = vertex.color.rgb;
     if (NEEDS_TANGENT) view_tangent = vertex.tangent;
     if (NEEDS_RARE_INPUTS) second_uv_and_opacity = vec3(vertex.uv.second, vertex.color.a);
-    if (POINTS) gl_PointSize = point_size(radius, 1.0 / view_pixel_size(view, -position_in_view().z));
+    // Mesa 22.3's RADV crashes if this is written only in a branch that a constant removes.
+    gl_PointSize = POINTS ? point_size(radius, 1.0 / view_pixel_size(view, -position_in_view().z)) : 1.0;
     if (DITHERED || PEELED) triangle_seed = uint(gl_VertexIndex) + 7919u * uint(gl_InstanceIndex);
 }

@@ -17,7 +17,8 @@ void place_vertex(bool needs_position) {
     vec3 in_view = position_in_view();
     if (POINTS) in_view -= RADII * radius_in_view(radius) * unit(light.xyz - light.w * in_view);
     gl_Position = clip_from_view * vec4(in_view, 1.0);
-    if (POINTS) gl_PointSize = point_size(radius, pixels_per_unit / gl_Position.w);
+    // Always written, for the reason in gbuffer.vert.
+    gl_PointSize = POINTS ? point_size(radius, pixels_per_unit / gl_Position.w) : 1.0;
     if (MAPS != 0u) mesh_uvs = vec4(uv, second_uv);
     if (MAPS != 0u || needs_position) position_and_opacity = vec4(in_view, color.a);
 }
